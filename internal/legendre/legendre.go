@@ -1,0 +1,91 @@
+// Package legendre holds the mathematics of one cell.
+//
+// A row c stands for Σ c[k]·p_k(t), where p_k(t) = P_k(2t−1) is the Legendre polynomial moved to [0, 1].
+// So p_k(1) = 1, p_k(0) = (−1)^k and ∫₀¹ p_j p_k = δ_jk/(2k+1). The width of a row is its degree plus one.
+package legendre
+
+import "math"
+
+// MaxDegree is the highest degree that the module handles.
+const MaxDegree = 255
+
+// MaxWidth is the length of the longest row.
+const MaxWidth = MaxDegree + 1
+
+// Step holds the constants of one step of Clenshaw's recurrence:
+// b_k = c_k + Rise·s·b_{k+1} + Fall·b_{k+2}, with s = 2t−1.
+type Step struct{ Rise, Fall float64 }
+
+// Steps holds the constants for every k. It is read-only.
+var Steps [MaxWidth]Step
+
+// Squares holds ∫₀¹ p_k² = 1/(2k+1). It is read-only.
+var Squares [MaxWidth + 2]float64
+
+// Multiplying a row b by s gives (s·b)[j] = fromBelow[j]·b[j−1] + fromAbove[j]·b[j+1].
+var fromBelow, fromAbove [MaxWidth]float64
+
+func init() {
+	for i := range Squares {
+		Squares[i] = 1 / float64(2*i+1)
+	}
+	for i := range MaxWidth {
+		k := float64(i)
+		Steps[i] = Step{Rise: (2*k + 1) / (k + 1), Fall: -(k + 1) / (k + 2)}
+		fromBelow[i], fromAbove[i] = k/(2*k-1), (k+1)/(2*k+3)
+	}
+}
+
+// Eval returns the value of row c at t. The vector loop and the CUDA kernel round in the same way.
+func Eval(c []float64, t float64) float64 {
+	s := 2*t - 1
+	b1, b2 := c[len(c)-1], 0.0
+	for k := len(c) - 2; k >= 0; k-- {
+		b1, b2 = math.FMA(Steps[k].Rise*s, b1, math.FMA(Steps[k].Fall, b2, c[k])), b1
+	}
+	return b1
+}
+
+// Restrict writes to dst the row of t ↦ c(start + width·t). It runs Clenshaw's recurrence on whole rows, which
+// keeps the relative accuracy of the small high coefficients. dst and scratch are as long as c and do not overlap it.
+func Restrict(dst, c []float64, start, width float64, scratch []float64) {
+	n := len(c)
+	centre := 2*start + width - 1
+	b1, b2 := dst[:n], scratch[:n]
+	if n%2 == 0 {
+		b1, b2 = b2, b1 // so that the last step lands in dst
+	}
+	clear(b1)
+	clear(b2)
+	b1[0] = c[n-1]
+	for k := n - 2; k >= 0; k-- {
+		shift, slope, fall := Steps[k].Rise*centre, Steps[k].Rise*width, Steps[k].Fall
+		top := n - 1 - k
+		below := 0.0
+		for j := range top {
+			b2[j] = fall*b2[j] + shift*b1[j] + slope*(fromBelow[j]*below+fromAbove[j]*b1[j+1])
+			below = b1[j]
+		}
+		b2[top] = slope * fromBelow[top] * below
+		b2[0] += c[k]
+		b1, b2 = b2, b1
+	}
+}
+
+// Integrate writes to dst, which is one longer than c, the row of t ↦ scale·∫₀ᵗ c.
+func Integrate(dst, c []float64, scale float64) {
+	// ∫₀ᵗ p_k = (p_{k+1} − p_{k−1})/(4k+2), where p_{−1} stands for −p_0.
+	half := scale / 2
+	dst = dst[:len(c)+1]
+	here := half * c[0]
+	below := here
+	for k := 1; k < len(c); k++ {
+		above := half * Squares[k] * c[k]
+		dst[k-1] = below - above
+		below, here = here, above
+	}
+	dst[len(c)-1], dst[len(c)] = below, here
+}
+
+// Sign returns (−1)^k.
+func Sign(k int) float64 { return float64(1 - 2*(k&1)) }

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package limit
+
+func machineMemory() int64 { return assumedMemory }

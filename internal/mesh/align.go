@@ -1,0 +1,139 @@
+package mesh
+
+import (
+	"math"
+	"slices"
+)
+
+// Extent says which interval a common mesh covers.
+type Extent int
+
+// The intervals that two meshes define.
+const (
+	Span    Extent = iota // from the leftmost end to the rightmost
+	Overlap               // where both have cells
+	Second                // that of the second mesh
+)
+
+func (e Extent) of(a, b *Mesh) (lo, hi float64) {
+	switch e {
+	case Span:
+		return min(a.Lo, b.Lo), max(a.Hi, b.Hi)
+	case Overlap:
+		return max(a.Lo, b.Lo), min(a.Hi, b.Hi)
+	}
+	return b.Lo, b.Hi
+}
+
+// Wasteful reports whether an even mesh of so many cells is too large a home for operands with the given number,
+// so that merged breakpoints should serve instead.
+func Wasteful(cells float64, operandCells int) bool {
+	return cells > 1<<20 && cells > 64*float64(operandCells)
+}
+
+// Common returns the coarsest convenient mesh on the extent whose every cell lies inside one cell of a or outside a,
+// and likewise for b. Both meshes have cells.
+func Common(a, b *Mesh, extent Extent) (Mesh, error) {
+	lo, hi := extent.of(a, b)
+	if a.Kind == Dyadic && b.Kind == Dyadic {
+		level := max(a.Level, b.Level)
+		if lo >= hi {
+			return NewDyadic(level, 0, 0)
+		}
+		if lo == a.Lo && hi == a.Hi && level == a.Level {
+			return *a, nil
+		}
+		if !Wasteful((hi-lo)*Pow2(level), a.N+b.N) {
+			return dyadicBetween(level, lo, hi)
+		}
+	}
+	if lo >= hi {
+		return Mesh{}, nil
+	}
+	if m, ok := commonLattice(a, b, extent); ok {
+		return m, nil
+	}
+	return merge(a, b, extent, false)
+}
+
+// commonLattice finds the common mesh of two meshes with the same cells without visiting them.
+func commonLattice(a, b *Mesh, extent Extent) (Mesh, bool) {
+	offset, ok := Offset(a, b)
+	if !ok {
+		return Mesh{}, false
+	}
+	from, to := offset, offset+b.N // in a's cells
+	switch extent {
+	case Span:
+		from, to = min(from, 0), max(to, a.N)
+	case Overlap:
+		from, to = max(from, 0), min(to, a.N)
+	}
+	switch {
+	case from >= to:
+		return Mesh{}, true
+	case from >= 0 && to <= a.N:
+		return a.Slice(from, to), true
+	case from >= offset && to <= offset+b.N:
+		return b.Slice(from-offset, to-offset), true
+	case a.Kind == Listed || b.Kind == Listed || Wasteful(float64(to-from), a.N+b.N):
+		return Mesh{}, false
+	}
+	m := Mesh{Kind: Uniform, N: to - from, First: a.First + from, Origin: a.Origin, Step: a.Step}
+	m.Lo, m.Hi = extent.of(a, b)
+	return m.simplest(), m.resolved()
+}
+
+// Offset reports whether cell i of b is cell i+offset of a, to rounding, with even meshes continued beyond their ends.
+func Offset(a, b *Mesh) (offset int, ok bool) {
+	if a.Kind == Dyadic && b.Kind == Dyadic {
+		return b.First - a.First, a.Level == b.Level
+	}
+	if a.Step == 0 || b.Step == 0 {
+		same := a.Kind == Listed && b.Kind == Listed && (a.List == b.List || slices.Equal(a.List.Breaks, b.List.Breaks))
+		return 0, same
+	}
+	cells := math.Round((b.Lo - a.Lo) / a.Step)
+	if !(math.Abs(cells) <= MaxIndex) {
+		return 0, false
+	}
+	offset = int(cells)
+	// Both are straight lines in the index, so agreeing at the ends of each is enough.
+	tolerance := min(fewUlps*max(a.scale(), b.scale()), maxJitter*min(a.Step, b.Step))
+	from, to := 0, b.N
+	if a.N < b.N {
+		from, to = -offset, a.N-offset // the shorter mesh's step is the less certain, so it is not extended
+	}
+	return offset, math.Abs(a.continued(from+offset)-b.continued(from)) <= tolerance &&
+		math.Abs(a.continued(to+offset)-b.continued(to)) <= tolerance &&
+		(offset >= 0 && offset+b.N <= a.N || offset <= 0 && offset+b.N >= a.N ||
+			math.Abs(a.continued(offset+b.N)-b.Hi) <= tolerance && math.Abs(a.continued(offset)-b.Lo) <= tolerance)
+}
+
+// continued returns breakpoint i of an even mesh that goes on for ever.
+func (m *Mesh) continued(i int) float64 {
+	switch {
+	case i >= 0 && i <= m.N:
+		return m.Break(i)
+	case m.Kind == Listed:
+		return m.Lo + float64(i)*m.Step
+	}
+	return m.lattice(i)
+}
+
+// Within returns the range of m's cells that lie inside part, which m refines.
+func (m *Mesh) Within(part *Mesh) (from, to int) {
+	return m.nearest(part.Lo), m.nearest(part.Hi)
+}
+
+// nearest returns the index of the breakpoint closest to x.
+func (m *Mesh) nearest(x float64) int {
+	if m.Kind == Dyadic {
+		return clampIndex(math.Round(x*Pow2(m.Level))-float64(m.First), m.N)
+	}
+	i := m.Find(x)
+	if x-m.Break(i) > m.Break(i+1)-x {
+		i++
+	}
+	return i
+}

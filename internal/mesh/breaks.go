@@ -1,0 +1,150 @@
+package mesh
+
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/limit"
+)
+
+const (
+	// fewUlps is the relative distance within which two breakpoints may be one point, rounded differently.
+	fewUlps = 4 * 0x1p-52
+	// maxJitter is the share of a cell's width by which its breakpoints may stray in a mesh that counts as even.
+	maxJitter = 0x1p-20
+	// maxListed lets the bucket table hold 32-bit indices.
+	maxListed = math.MaxInt32 / 2
+)
+
+// FromBreaks returns the mesh with exactly these breakpoints, in its simplest kind. It may keep the slice.
+func FromBreaks(breaks []float64) (Mesh, error) {
+	if len(breaks) < 2 {
+		return Mesh{}, fault.Cause(fault.Invalid, "a mesh needs at least 2 breakpoints, got %d", len(breaks))
+	}
+	if err := checkListed(len(breaks) - 1); err != nil {
+		return Mesh{}, err
+	}
+	for i, x := range breaks {
+		if math.IsNaN(x) || math.IsInf(x, 0) {
+			return Mesh{}, fault.Cause(fault.Invalid, "breakpoint %d is %v", i, x)
+		}
+		if i > 0 && x <= breaks[i-1] {
+			return Mesh{}, fault.Cause(fault.Invalid, "breakpoints must increase, but number %d is %v after %v", i, x, breaks[i-1])
+		}
+	}
+	if lo, hi := breaks[0], breaks[len(breaks)-1]; math.IsInf(hi-lo, 0) {
+		return Mesh{}, fault.Cause(fault.TooLarge, "the length of [%v, %v] overflows float64", lo, hi)
+	}
+	return classify(breaks), nil
+}
+
+func checkListed(cells int) error {
+	if cells > maxListed {
+		return fault.Cause(fault.TooLarge, "%d cells with listed breakpoints; the limit is %d", cells, maxListed)
+	}
+	return limit.Values(cells, 1)
+}
+
+// classify is FromBreaks for breakpoints that are known to be valid.
+func classify(breaks []float64) Mesh {
+	n := len(breaks) - 1
+	if n < 1 {
+		return Mesh{}
+	}
+	m := evenly(breaks[0], breaks[n], n).simplest()
+	listed := Mesh{Kind: Listed, N: n, Lo: m.Lo, Hi: m.Hi, List: &List{Breaks: breaks}}
+	if m.Kind == Uniform && !m.resolved() {
+		return listed
+	}
+	tolerance, exact := min(fewUlps*m.scale(), maxJitter*m.Step), true
+	for i := 1; i < n; i++ {
+		gap := math.Abs(breaks[i] - m.lattice(i))
+		if gap > tolerance {
+			return listed
+		}
+		exact = exact && gap == 0
+	}
+	if exact {
+		return m
+	}
+	listed.Step = m.Step
+	return listed
+}
+
+// Even returns the mesh of n equal cells on [lo, hi], with the breakpoints of NumPy's linspace.
+func Even(lo, hi float64, n int) (Mesh, error) {
+	if _, err := FromBreaks([]float64{lo, hi}); err != nil {
+		return Mesh{}, err
+	}
+	return evenly(lo, hi, n).settle()
+}
+
+func evenly(lo, hi float64, n int) Mesh {
+	return Mesh{Kind: Uniform, N: n, Origin: lo, Step: (hi - lo) / float64(n), Lo: lo, Hi: hi}
+}
+
+// NewUniform returns the Uniform mesh with the given fields, if they are consistent.
+func NewUniform(n, first int, origin, step, lo, hi float64) (Mesh, error) {
+	m := Mesh{Kind: Uniform, N: n, First: first, Origin: origin, Step: step, Lo: lo, Hi: hi}
+	if n < 1 || n > MaxIndex || first < -MaxIndex || first > MaxIndex || !m.resolved() {
+		return Mesh{}, fault.Cause(fault.Invalid, "%d cells of width %v do not fill [%v, %v]", n, step, lo, hi)
+	}
+	return m, nil
+}
+
+// resolved reports whether rounding moves a Uniform mesh's breakpoints by a negligible part of a cell.
+// Only then does a multiply and a floor come within one of the right cell.
+func (m *Mesh) resolved() bool {
+	slack := maxJitter * m.Step
+	return m.Step >= Pow2(-MaxLevel) && m.Hi-m.Lo <= math.MaxFloat64 && m.Step <= math.MaxFloat64 &&
+		fewUlps*max(m.scale(), math.Abs(m.Origin)) <= slack &&
+		math.Abs(m.lattice(0)-m.Lo) <= 4*slack && math.Abs(m.lattice(m.N)-m.Hi) <= 4*slack
+}
+
+// simplest returns the Dyadic mesh that a Uniform one amounts to, if any, and otherwise m.
+func (m Mesh) simplest() Mesh {
+	if m.Kind != Uniform {
+		return m
+	}
+	if m.N == 0 {
+		return Mesh{}
+	}
+	step := m.Step
+	if m.N == 1 {
+		step = m.Hi - m.Lo
+	}
+	fraction, exponent := math.Frexp(step)
+	first := m.Lo / step
+	if fraction != 0.5 || first != math.Trunc(first) || math.Abs(first) > MaxIndex {
+		return m
+	}
+	d, err := NewDyadic(1-exponent, int(first), int(first)+m.N)
+	if err != nil || d.Lo != m.Lo || d.Hi != m.Hi || m.N > 1 && math.Mod(m.Origin, step) != 0 {
+		return m
+	}
+	return d
+}
+
+// settle turns a Uniform candidate into a valid mesh: Dyadic if it can be, Listed if it must be.
+func (m Mesh) settle() (Mesh, error) {
+	if m = m.simplest(); m.Kind == Dyadic || m.resolved() {
+		return m, nil
+	}
+	return computed(m.N, m.Break)
+}
+
+// computed lists the breakpoints of a mesh derived from another, where rounding may have closed a cell.
+func computed(n int, at func(i int) float64) (Mesh, error) {
+	if err := checkListed(n); err != nil {
+		return Mesh{}, err
+	}
+	breaks := make([]float64, n+1)
+	for i := range breaks {
+		breaks[i] = at(i)
+	}
+	m, err := FromBreaks(breaks)
+	if err != nil {
+		return Mesh{}, fault.Cause(fault.TooLarge, "float64 cannot tell the new breakpoints apart near [%v, %v]", breaks[0], breaks[n])
+	}
+	return m, nil
+}

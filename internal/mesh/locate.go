@@ -1,0 +1,89 @@
+package mesh
+
+import (
+	"math"
+	"sync"
+)
+
+// List holds the breakpoints of a Listed mesh, and what is derived from them on demand.
+type List struct {
+	Breaks []float64
+
+	// DeviceCopy belongs to the GPU engine, which guards it. Here it lives just as long as the list.
+	DeviceCopy any
+
+	once    sync.Once
+	buckets Buckets
+}
+
+// Buckets narrows the search for a cell. A point in bucket b = ⌊(x−Lo)·Density⌋ lies in one of the cells from
+// First[b] to First[b+1], both included.
+type Buckets struct {
+	First   []int32
+	Density float64
+}
+
+// Buckets returns the list's bucket table, which it builds on first use.
+func (l *List) Buckets() *Buckets {
+	l.once.Do(l.fillBuckets)
+	return &l.buckets
+}
+
+func (l *List) fillBuckets() {
+	n, lo := len(l.Breaks)-1, l.Breaks[0]
+	b := &l.buckets
+	b.First = make([]int32, 2*n+1)
+	b.Density = min(float64(2*n)/(l.Breaks[n]-lo), math.MaxFloat64)
+	for _, x := range l.Breaks[1:n] {
+		b.First[clampIndex((x-lo)*b.Density, 2*n-1)+1]++
+	}
+	for i := 1; i < len(b.First); i++ {
+		b.First[i] += b.First[i-1]
+	}
+}
+
+// clampIndex returns ⌊u⌋ held between 0 and last, and 0 for NaN.
+func clampIndex(u float64, last int) int {
+	if u >= float64(last) {
+		return last
+	}
+	if u > 0 {
+		return int(u)
+	}
+	return 0
+}
+
+// Locate returns the cell that holds x, and x's place in it from 0 to 1. Outside the mesh it returns the nearer end
+// cell, with t beyond that range. The mesh must have a cell.
+func (m *Mesh) Locate(x float64) (cell int, t float64) {
+	switch {
+	case m.Kind == Dyadic:
+		u := x * Pow2(m.Level)
+		cell = clampIndex(math.Floor(u)-float64(m.First), m.N-1)
+		return cell, u - float64(m.First+cell)
+	case m.Step > 0:
+		cell = clampIndex((x-m.Lo)*(1/m.Step), m.N-1)
+		if cell > 0 && x < m.Break(cell) {
+			cell--
+		} else if cell < m.N-1 && x >= m.Break(cell+1) {
+			cell++
+		}
+	default:
+		cell = m.List.search(m.List.Buckets(), x)
+	}
+	left := m.Break(cell)
+	return cell, (x - left) / (m.Break(cell+1) - left)
+}
+
+func (l *List) search(buckets *Buckets, x float64) int {
+	b := clampIndex((x-l.Breaks[0])*buckets.Density, len(buckets.First)-2)
+	first, last := int(buckets.First[b]), int(buckets.First[b+1])
+	for first < last {
+		if mid := (first + last + 1) / 2; x >= l.Breaks[mid] {
+			first = mid
+		} else {
+			last = mid - 1
+		}
+	}
+	return first
+}

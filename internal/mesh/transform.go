@@ -1,0 +1,109 @@
+package mesh
+
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/fault"
+)
+
+// AtLevel returns a Dyadic mesh's interval in cells of a level that is no coarser.
+func (m *Mesh) AtLevel(level int) (Mesh, error) {
+	if level == m.Level && m.Step > 0 {
+		return *m, nil
+	}
+	return dyadicBetween(level, m.Lo, m.Hi)
+}
+
+// dyadicBetween returns the mesh of a level on [lo, hi], whose ends are multiples of its step.
+func dyadicBetween(level int, lo, hi float64) (Mesh, error) {
+	a, b := math.Ldexp(lo, level), math.Ldexp(hi, level)
+	if a < -MaxIndex || b > MaxIndex {
+		return Mesh{}, fault.Cause(fault.TooLarge, "[%v, %v] at level %d has cell indices outside ±2^53", lo, hi, level)
+	}
+	return NewDyadic(level, int(a), int(b))
+}
+
+// Split returns the mesh with each cell cut in 2^levels.
+func (m *Mesh) Split(levels int) (Mesh, error) {
+	if levels > 2*MaxLevel || math.Ldexp(float64(m.N), levels) > MaxIndex {
+		return Mesh{}, fault.Cause(fault.TooLarge, "%d·2^%d cells; cell indices must stay within ±2^53", m.N, levels)
+	}
+	part := math.Ldexp(1, -levels)
+	switch m.Kind {
+	case Dyadic:
+		return m.AtLevel(m.Level + levels)
+	case Uniform:
+		fine := *m
+		fine.N, fine.First, fine.Step = m.N<<levels, m.First<<levels, m.Step*part
+		if math.Ldexp(math.Abs(float64(m.First)), levels) <= MaxIndex {
+			return fine.settle()
+		}
+	}
+	return computed(m.N<<levels, func(i int) float64 {
+		cell := i >> levels
+		if cell == m.N {
+			return m.Hi
+		}
+		return m.Break(cell) + float64(float64(i-cell<<levels)*part*m.Width(cell))
+	})
+}
+
+// Translate returns the mesh moved right by a whole number. A Dyadic mesh of negative level stays Dyadic only if k is
+// a whole number of its cells: see LevelFor.
+func (m *Mesh) Translate(k int) (Mesh, error) {
+	if k < -MaxIndex || k > MaxIndex {
+		return Mesh{}, fault.Cause(fault.TooLarge, "a shift of %d is outside ±2^53", k)
+	}
+	if cells := math.Ldexp(float64(k), m.Level); m.Kind == Dyadic && cells == math.Trunc(cells) {
+		if math.Abs(cells) > 2*MaxIndex {
+			return Mesh{}, fault.Cause(fault.TooLarge, "a shift of %d at level %d takes cell indices outside ±2^53", k, m.Level)
+		}
+		return NewDyadic(m.Level, m.First+int(cells), m.First+m.N+int(cells))
+	}
+	return m.Map(func(x float64) float64 { return x + float64(k) }, 1)
+}
+
+// Dilate returns the mesh with every breakpoint divided by 2^d.
+func (m *Mesh) Dilate(d int) (Mesh, error) {
+	if d < -MaxLevel || d > MaxLevel {
+		return Mesh{}, fault.Cause(fault.TooLarge, "a change of %d levels is outside ±%d", d, MaxLevel)
+	}
+	if m.Kind == Dyadic {
+		return NewDyadic(m.Level+d, m.First, m.First+m.N)
+	}
+	s := Pow2(-d)
+	return m.Map(func(x float64) float64 { return x * s }, s)
+}
+
+// Map returns the image of the mesh under an affine map of the given slope. A negative slope reverses the cells.
+func (m *Mesh) Map(affine func(float64) float64, slope float64) (Mesh, error) {
+	if m.N == 0 {
+		return *m, nil
+	}
+	at := func(i int) float64 {
+		if slope < 0 {
+			i = m.N - i
+		}
+		return affine(m.Break(i)) + 0 // adding zero turns −0 into 0
+	}
+	if m.Kind != Listed {
+		image := Mesh{Kind: Uniform, N: m.N, First: m.First, Origin: affine(m.Origin) + 0, Step: m.Step * math.Abs(slope), Lo: at(0), Hi: at(m.N)}
+		if slope < 0 {
+			image.First = -m.First - m.N
+		}
+		if image = image.simplest(); image.Kind == Dyadic || image.resolved() {
+			return image, nil
+		}
+	}
+	return computed(m.N, at)
+}
+
+// Clip returns the part of the mesh between lo and hi. An end within rounding of a breakpoint leaves no sliver.
+func (m *Mesh) Clip(lo, hi float64) (Mesh, error) {
+	lo, hi = max(lo, m.Lo), min(hi, m.Hi)
+	if m.N == 0 || lo >= hi {
+		return Mesh{}, nil
+	}
+	window := classify([]float64{lo, hi})
+	return merge(m, &window, Overlap, true)
+}

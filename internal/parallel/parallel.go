@@ -1,0 +1,52 @@
+// Package parallel spreads loops over the machine's cores.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// chunkCost is the work, in multiplications or values moved, that repays waking another core.
+const chunkCost = 1 << 16
+
+// Grain returns how many items of the given cost make one chunk.
+func Grain(itemCost int) int { return max(1, chunkCost/max(1, itemCost)) }
+
+// Chunks returns how many times For calls its body.
+func Chunks(n, grain int) int { return (n + grain - 1) / grain }
+
+// For calls body on [0, grain), [grain, 2·grain), … up to n. The chunks do not depend on the number of
+// cores, so results combined by chunk repeat exactly. A panic in body resumes in the caller.
+func For(n, grain int, body func(from, to int)) {
+	if n <= grain {
+		if n > 0 {
+			body(0, n)
+		}
+		return
+	}
+	var (
+		next    atomic.Int64
+		failure atomic.Pointer[any]
+		workers sync.WaitGroup
+	)
+	chunks := Chunks(n, grain)
+	work := func() {
+		defer func() {
+			if r := recover(); r != nil {
+				failure.CompareAndSwap(nil, &r)
+			}
+		}()
+		for c := int(next.Add(1)) - 1; c < chunks && failure.Load() == nil; c = int(next.Add(1)) - 1 {
+			body(c*grain, min(n, (c+1)*grain))
+		}
+	}
+	for range min(chunks, runtime.GOMAXPROCS(0)) - 1 {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+	if r := failure.Load(); r != nil {
+		panic(*r)
+	}
+}
