@@ -41,8 +41,11 @@ type CommValue struct {
 	Value   any
 }
 
-// Register gives CommValue the gob name that GoNB knows it by. Call it before coding a Message that holds one.
+// Register tells gob, by GoNB's names, the types that a Message may hold. Call it before coding one.
 // It is no init function because gonbui claims the same name, and gob panics on the second claim.
 func Register() { register() }
 
-var register = sync.OnceFunc(func() { gob.RegisterName(commValueGobName, CommValue{}) })
+var register = sync.OnceFunc(func() {
+	gob.Register(map[string]any{}) // Metadata nests by MIME type
+	gob.RegisterName(commValueGobName, CommValue{})
+})
