@@ -1,0 +1,61 @@
+// Package proc runs a kernel's child processes so that none of them outlives it.
+package proc
+
+import (
+	"context"
+	"io"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+// grace is how long an interrupted program has to tidy up before it is killed.
+const grace = time.Second
+
+// Run runs cmd in the group, until it has exited and its descendants have let go of its output.
+// When ctx ends the whole group is interrupted and then killed. Calls must not overlap.
+func (g *Group) Run(ctx context.Context, cmd *exec.Cmd, stdout, stderr io.Writer) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := g.enrol(cmd); err != nil {
+		return err
+	}
+	outPipe, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	errPipe, err := cmd.StderrPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		var copying sync.WaitGroup
+		copying.Go(func() { _, _ = io.Copy(stdout, outPipe) })
+		copying.Go(func() { _, _ = io.Copy(stderr, errPipe) })
+		copying.Wait()
+		err = cmd.Wait()
+	}()
+	select {
+	case <-done:
+		return err
+	case <-ctx.Done():
+	}
+	g.interrupt(cmd)
+	select {
+	case <-done:
+	case <-time.After(grace):
+	}
+	g.Kill()
+	// A process that has left the group may be the command itself, or may hold its pipes.
+	_ = cmd.Process.Kill()
+	_ = outPipe.Close()
+	_ = errPipe.Close()
+	<-done
+	return ctx.Err()
+}
