@@ -65,3 +65,12 @@ func Merge(width int) *Table {
 		}
 	})
 }
+
+// Reflect maps a row to that of t ↦ c(1−t).
+func Reflect(width int) *Table {
+	return cached(tableKey{"reflect", width, 0}, width, func(t *Table) {
+		for k := range width {
+			t.add(k, k, 0, Sign(k))
+		}
+	})
+}

@@ -2,6 +2,7 @@ package legendre
 
 import (
 	"fmt"
+	"math"
 	"sync"
 )
 
@@ -10,7 +11,8 @@ import (
 type Table struct {
 	Name  string // determines the contents, so that a kernel built for the table can be reused
 	Terms [][]Term
-	Size  int // the number of terms
+	Size  int     // the number of terms
+	Gain  float64 // Σ|Weight|, which bounds how much the table can enlarge a row
 }
 
 // Term is one entry of a Table.
@@ -47,6 +49,7 @@ func (t *Table) add(k, a, b int, weight float64) {
 	if weight != 0 {
 		t.Terms[k] = append(t.Terms[k], Term{A: int32(a), B: int32(b), Weight: weight})
 		t.Size++
+		t.Gain += math.Abs(weight)
 	}
 }
 

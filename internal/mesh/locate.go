@@ -69,13 +69,14 @@ func (m *Mesh) Locate(x float64) (cell int, t float64) {
 			cell++
 		}
 	default:
-		cell = m.List.search(m.List.Buckets(), x)
+		cell = m.List.Search(m.List.Buckets(), x)
 	}
 	left := m.Break(cell)
 	return cell, (x - left) / (m.Break(cell+1) - left)
 }
 
-func (l *List) search(buckets *Buckets, x float64) int {
+// Search returns the cell that holds x, or the nearer end cell, given the list's own buckets.
+func (l *List) Search(buckets *Buckets, x float64) int {
 	b := clampIndex((x-l.Breaks[0])*buckets.Density, len(buckets.First)-2)
 	first, last := int(buckets.First[b]), int(buckets.First[b+1])
 	for first < last {

@@ -49,7 +49,7 @@ func (m *Mesh) Split(levels int) (Mesh, error) {
 }
 
 // Translate returns the mesh moved right by a whole number. A Dyadic mesh of negative level stays Dyadic only if k is
-// a whole number of its cells: see LevelFor.
+// a whole number of its cells.
 func (m *Mesh) Translate(k int) (Mesh, error) {
 	if k < -MaxIndex || k > MaxIndex {
 		return Mesh{}, fault.Cause(fault.TooLarge, "a shift of %d is outside ±2^53", k)

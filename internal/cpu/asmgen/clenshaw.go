@@ -1,0 +1,133 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const clenshawSignature = "func(dst *float64, n int, rows *float64, places *int, steps *float64"
+
+// lanes addresses the same coefficient in the rows of four points.
+type lanes struct {
+	base    reg.Register
+	offsets [4]reg.Register
+}
+
+func loadLanes(base, places, i reg.Register) lanes {
+	l := lanes{base: base}
+	for lane := range l.offsets {
+		l.offsets[lane] = build.GP64()
+		build.MOVQ(element(places, i, offsetAt+8*lane), l.offsets[lane])
+	}
+	return l
+}
+
+func (l lanes) at(lane, k int) operand.Mem {
+	return operand.Mem{Base: l.base, Index: l.offsets[lane], Scale: 1, Disp: 8 * k}
+}
+
+// pair returns coefficients k and k+1 of the four rows. Plain loads and a transpose beat gathers.
+func (l lanes) pair(k int) (low, high reg.VecVirtual) {
+	var halves [2]reg.VecVirtual
+	for lane := range halves {
+		halves[lane] = build.YMM()
+		build.VMOVUPD(l.at(lane, k), halves[lane].AsX())
+		build.VINSERTF128(operand.U8(1), l.at(lane+2, k), halves[lane], halves[lane])
+	}
+	return into(build.VUNPCKLPD, halves[1], halves[0]), into(build.VUNPCKHPD, halves[1], halves[0])
+}
+
+// single returns coefficient k of the four rows, reading nothing beyond it.
+func (l lanes) single(k int) reg.VecVirtual {
+	var halves [2]reg.VecVirtual
+	for half := range halves {
+		halves[half] = build.YMM()
+		build.VMOVSD(l.at(2*half, k), halves[half].AsX())
+		build.VMOVHPD(l.at(2*half+1, k), halves[half].AsX(), halves[half].AsX())
+	}
+	build.VINSERTF128(operand.U8(1), halves[1].AsX(), halves[0], halves[0])
+	return halves[0]
+}
+
+// recur turns c into c + fall·b2 + rise·s·b1, rounding as legendre.Eval does. b2 is nil where it is zero.
+func recur(c, s, b1, b2, rise, fall reg.VecVirtual) {
+	if b2 != nil {
+		build.VFMADD231PD(fall, b2, c)
+	}
+	build.VFMADD231PD(into(build.VMULPD, rise, s), b1, c)
+}
+
+func stepConstants(steps reg.Register, k int) (rise, fall reg.VecVirtual) {
+	return broadcast(operand.Mem{Base: steps, Disp: 16 * k}), broadcast(operand.Mem{Base: steps, Disp: 16*k + 8})
+}
+
+func loadS(places, i reg.Register) reg.VecVirtual {
+	s := build.YMM()
+	build.VMOVUPD(element(places, i, sAt), s)
+	return s
+}
+
+func storeKept(value reg.VecVirtual, dst, places, i reg.Register) {
+	build.VMOVUPD(into(build.VANDPD, element(places, i, keepAt), value), element(dst, i, 0))
+}
+
+func clenshawFixed(width int) {
+	text(fmt.Sprint("clenshaw", width), clenshawSignature+")", fmt.Sprintf("evaluates rows of width %d at n places.", width))
+	dst, rows, places, steps := param("dst"), param("rows"), param("places"), param("steps")
+	rise, fall := make([]reg.VecVirtual, width), make([]reg.VecVirtual, width)
+	for k := range width - 1 {
+		rise[k], fall[k] = stepConstants(steps, k)
+	}
+	eachVector(func(i reg.Register) {
+		l, s := loadLanes(rows, places, i), loadS(places, i)
+		b := make([]reg.VecVirtual, width+1)
+		for k := 0; k+1 < width; k += 2 {
+			b[k], b[k+1] = l.pair(k)
+		}
+		if width%2 == 1 {
+			b[width-1] = l.single(width - 1)
+		}
+		for k := width - 2; k >= 0; k-- {
+			recur(b[k], s, b[k+1], b[k+2], rise[k], fall[k])
+		}
+		if width == 1 {
+			build.VORPD(compare(s, unordered, s), b[0], b[0]) // no arithmetic carries a NaN here
+		}
+		storeKept(b[0], dst, places, i)
+	})
+}
+
+func clenshawAny() {
+	text("clenshaw", clenshawSignature+", width int)", "evaluates rows of any width above 1 at n places.")
+	dst, rows, places, steps, width := param("dst"), param("rows"), param("places"), param("steps"), param("width")
+	eachVector(func(i reg.Register) {
+		// top and constants point just past the pair of coefficients that comes next.
+		top, constants := build.GP64(), build.GP64()
+		build.LEAQ(element(rows, width, 0), top)
+		build.LEAQ(element(steps, width, 0), constants)
+		build.LEAQ(element(constants, width, 0), constants)
+		l, s := loadLanes(top, places, i), loadS(places, i)
+		b1, b2 := into(build.VXORPD, s, s), into(build.VXORPD, s, s)
+		build.TESTQ(operand.U32(1), width)
+		build.JZ(operand.LabelRef("pairs"))
+		build.VMOVAPD(l.single(-1), b1)
+		build.SUBQ(operand.U8(8), top)
+		build.SUBQ(operand.U8(16), constants)
+		build.Label("pairs")
+		low, high := l.pair(-2)
+		rise, fall := stepConstants(constants, -1)
+		recur(high, s, b1, b2, rise, fall)
+		rise, fall = stepConstants(constants, -2)
+		recur(low, s, high, b1, rise, fall)
+		build.VMOVAPD(high, b2)
+		build.VMOVAPD(low, b1)
+		build.SUBQ(operand.U8(16), top)
+		build.SUBQ(operand.U8(32), constants)
+		build.CMPQ(top, rows)
+		build.JHI(operand.LabelRef("pairs"))
+		storeKept(b1, dst, places, i)
+	})
+}

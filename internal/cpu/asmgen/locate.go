@@ -1,0 +1,169 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The fields of cpu.locator, in order.
+const (
+	keepFrom = iota
+	keepTo
+	density
+	first
+	last
+	rowBytes
+	origin
+	step
+	lo
+	hi
+)
+
+// Predicates of VCMPPD.
+const (
+	equal      operand.U8 = 0x00
+	unordered  operand.U8 = 0x03
+	less       operand.U8 = 0x11
+	notLess    operand.U8 = 0x15
+	notGreater operand.U8 = 0x1a
+	atLeast    operand.U8 = 0x1d
+)
+
+const (
+	roundDown       operand.U8 = 0x09
+	locateSignature            = "func(places *int, xs *float64, n int, locator *float64"
+)
+
+var constants = map[string]operand.Mem{}
+
+// vectorOf returns four copies of a constant, in memory.
+func vectorOf(name string, value float64) operand.Mem {
+	if _, ok := constants[name]; !ok {
+		constants[name] = build.GLOBL(name, build.RODATA|build.NOPTR)
+		for lane := range 4 {
+			build.DATA(8*lane, operand.F64(value))
+		}
+	}
+	return constants[name]
+}
+
+func one() operand.Mem  { return vectorOf("one", 1) }
+func zero() operand.Mem { return vectorOf("zero", 0) }
+
+// compare returns the mask of a predicate b.
+func compare(a operand.Op, predicate operand.U8, b operand.Op) reg.VecVirtual {
+	mask := build.YMM()
+	build.VCMPPD(predicate, b, a, mask)
+	return mask
+}
+
+type locating struct {
+	places, xs, locator reg.Register
+	held                map[int]reg.VecVirtual
+}
+
+// startLocating loads the parameters, and holds the given fields of the locator in registers.
+func startLocating(fields ...int) *locating {
+	l := &locating{param("places"), param("xs"), param("locator"), map[int]reg.VecVirtual{}}
+	for _, f := range fields {
+		l.held[f] = l.field(f)
+	}
+	return l
+}
+
+func (l *locating) field(f int) reg.VecVirtual {
+	if v, ok := l.held[f]; ok {
+		return v
+	}
+	return broadcast(operand.Mem{Base: l.locator, Disp: 8 * f})
+}
+
+// load returns four points, having stored their keep masks. NaN is kept, so that it comes out as NaN.
+func (l *locating) load(i reg.Register) reg.VecVirtual {
+	x := build.YMM()
+	build.VMOVUPD(element(l.xs, i, 0), x)
+	keep := into(build.VANDPD, compare(x, notLess, l.field(keepFrom)), compare(x, notGreater, l.field(keepTo)))
+	build.VMOVUPD(keep, element(l.places, i, keepAt))
+	return x
+}
+
+// clamp holds cell numbers inside the mesh. VMAXPD gives its first operand for NaN.
+func (l *locating) clamp(cell reg.VecVirtual) {
+	build.VMAXPD(zero(), cell, cell)
+	build.VMINPD(l.field(last), cell, cell)
+}
+
+// whole converts whole numbers below 2^52 to integers: adding 2^52 leaves them in the low bits.
+func whole(v reg.VecVirtual) reg.VecVirtual {
+	shift := vectorOf("two52", 1<<52)
+	return into(build.VPSUBQ, shift, into(build.VADDPD, shift, v))
+}
+
+func (l *locating) store(i reg.Register, cell, t reg.VecVirtual) {
+	build.VMOVUPD(into(build.VSUBPD, one(), into(build.VADDPD, t, t)), element(l.places, i, sAt))
+	build.VMOVDQU(whole(into(build.VMULPD, l.field(rowBytes), cell)), element(l.places, i, offsetAt))
+}
+
+func floor(v reg.VecVirtual) reg.VecVirtual {
+	down := build.YMM()
+	build.VROUNDPD(roundDown, v, down)
+	return down
+}
+
+func locateDyadic() {
+	text("locateDyadic", locateSignature+")", "fills the places of n points on a dyadic mesh.")
+	l := startLocating(keepFrom, keepTo, density, first, last, rowBytes)
+	eachVector(func(i reg.Register) {
+		u := into(build.VMULPD, l.field(density), l.load(i))
+		cell := into(build.VSUBPD, l.field(first), floor(u))
+		l.clamp(cell)
+		l.store(i, cell, into(build.VSUBPD, into(build.VADDPD, l.field(first), cell), u))
+	})
+}
+
+// locateEven guesses each cell by a multiply and a floor, and moves by one where the true breakpoints disagree.
+func (l *locating) locateEven(ends func(cell, left, right reg.VecVirtual)) {
+	eachVector(func(i reg.Register) {
+		x := l.load(i)
+		cell := floor(into(build.VMULPD, l.field(density), into(build.VSUBPD, l.field(lo), x)))
+		l.clamp(cell)
+		left, right := build.YMM(), build.YMM()
+		ends(cell, left, right)
+		before, after := compare(x, less, left), compare(x, atLeast, right)
+		wrong := into(build.VORPD, before, after)
+		build.VTESTPD(wrong, wrong)
+		build.JZ(operand.LabelRef("found"))
+		build.VSUBPD(into(build.VANDPD, one(), before), cell, cell)
+		build.VADDPD(into(build.VANDPD, one(), after), cell, cell)
+		l.clamp(cell)
+		ends(cell, left, right)
+		build.Label("found")
+		l.store(i, cell, into(build.VDIVPD, into(build.VSUBPD, left, right), into(build.VSUBPD, left, x)))
+	})
+}
+
+func locateUniform() {
+	text("locateUniform", locateSignature+")", "fills the places of n points on a uniform mesh.")
+	l := startLocating(density, first, last, origin, step, lo)
+	l.locateEven(func(cell, left, right reg.VecVirtual) {
+		index := into(build.VADDPD, l.field(first), cell)
+		build.VADDPD(l.field(origin), into(build.VMULPD, l.field(step), index), left)
+		build.VADDPD(l.field(origin), into(build.VMULPD, l.field(step), into(build.VADDPD, one(), index)), right)
+		build.VBLENDVPD(compare(cell, equal, zero()), l.field(lo), left, left)
+		build.VBLENDVPD(compare(cell, equal, l.field(last)), l.field(hi), right, right)
+	})
+}
+
+func locateEvenList() {
+	text("locateEvenList", locateSignature+", breaks *float64)", "fills the places of n points among listed, even breakpoints.")
+	l := startLocating(keepFrom, keepTo, density, last, lo)
+	breaks := param("breaks")
+	l.locateEven(func(cell, left, right reg.VecVirtual) {
+		index := whole(cell)
+		for side, v := range []reg.VecVirtual{left, right} {
+			build.VXORPD(index, index, v)
+			build.VGATHERQPD(into(build.VPCMPEQQ, index, index), element(breaks, index, 8*side), v)
+		}
+	})
+}

@@ -1,0 +1,67 @@
+// Command asmgen writes the AVX2 evaluation loops of package cpu. It is a module of its own, so that the library
+// does not depend on the generator. Run it with go generate in the folder above.
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// Byte offsets in cpu.places.
+const (
+	batch    = 128
+	offsetAt = 0
+	sAt      = 8 * batch
+	keepAt   = 16 * batch
+)
+
+func main() {
+	build.ConstraintExpr("!purego")
+	locateDyadic()
+	locateUniform()
+	locateEvenList()
+	for width := 1; width <= 4; width++ {
+		clenshawFixed(width)
+	}
+	clenshawAny()
+	build.Generate()
+}
+
+func text(name, signature, doc string) {
+	build.TEXT(name, build.NOSPLIT, signature)
+	build.Doc(name + " " + doc)
+	build.Pragma("noescape")
+}
+
+func param(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
+// eachVector runs body for i = 0, 4, … below the parameter n, and ends the function.
+func eachVector(body func(i reg.Register)) {
+	n, i := param("n"), build.GP64()
+	build.XORQ(i, i)
+	build.Label("next")
+	body(i)
+	build.ADDQ(operand.U8(4), i)
+	build.CMPQ(i, n)
+	build.JLT(operand.LabelRef("next"))
+	build.VZEROUPPER()
+	build.RET()
+}
+
+func element(base, i reg.Register, displacement int) operand.Mem {
+	return operand.Mem{Base: base, Index: i, Scale: 8, Disp: displacement}
+}
+
+func broadcast(at operand.Mem) reg.VecVirtual {
+	v := build.YMM()
+	build.VBROADCASTSD(at, v)
+	return v
+}
+
+// into emits a three-operand instruction with a fresh destination. As in Go's assembly, sub(a, b) is b − a.
+func into(instruction func(...operand.Op), a, b operand.Op) reg.VecVirtual {
+	v := build.YMM()
+	instruction(a, b, v)
+	return v
+}

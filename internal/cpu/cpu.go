@@ -1,0 +1,32 @@
+// Package cpu implements the engine in plain Go, on every core.
+package cpu
+
+//go:generate go run -C asmgen . -out ../evaluate_amd64.s -stubs ../evaluate_stubs_amd64.go -pkg cpu
+
+import (
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+	"github.com/piecewisepoly/piecewise/internal/parallel"
+)
+
+// Engine is the engine.Engine of host memory.
+type Engine struct{}
+
+// Alloc implements engine.Engine.
+func (Engine) Alloc(rows, width int) (engine.Rows, error) {
+	if err := limit.Values(rows, width); err != nil {
+		return engine.Rows{}, err
+	}
+	return engine.Rows{Host: make([]float64, rows*width), Len: rows, Width: width}, nil
+}
+
+// Ramp implements engine.Engine.
+func (Engine) Ramp(dst engine.Rows, m mesh.Mesh) error {
+	parallel.For(dst.Len, parallel.Grain(1), func(from, to int) {
+		for i := from; i < to; i++ {
+			dst.Host[i] = m.Break(i)
+		}
+	})
+	return nil
+}

@@ -1,0 +1,101 @@
+//go:build !purego
+
+package cpu
+
+import (
+	"math"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+var hasVectors = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+// batch is how many points are located before any is evaluated. The assembly knows the layouts below: see asmgen.
+const batch = 128
+
+// places says where each point of a batch lies.
+type places struct {
+	offset [batch]int     // of its row, in bytes
+	s      [batch]float64 // 2t−1
+	keep   [batch]uint64  // all ones, or zero where the value is zero
+}
+
+// locator describes an even mesh to the assembly.
+type locator struct {
+	keepFrom, keepTo float64
+	density          float64 // cells to the unit
+	first, last      float64 // the formula's index of the first cell, and the number of cells less one
+	rowBytes         float64
+	origin, step     float64
+	lo, hi           float64
+}
+
+// evaluateVectors evaluates the leading points four at a time, and returns how many it did.
+func evaluateVectors(dst, xs []float64, src *engine.Rows, m *mesh.Mesh, outside engine.Outside) (done int) {
+	if !hasVectors || len(xs) < 8 {
+		return 0
+	}
+	l := locator{
+		keepFrom: m.Lo, keepTo: m.Hi, density: 1 / m.Step, first: float64(m.First), last: float64(m.N - 1),
+		rowBytes: float64(8 * src.Width), origin: m.Origin, step: m.Step, lo: m.Lo, hi: m.Hi,
+	}
+	if outside == engine.Extrapolate {
+		l.keepFrom, l.keepTo = math.Inf(-1), math.Inf(1)
+	}
+	var p places
+	for len(xs)-done >= 4 {
+		n := min(batch, (len(xs)-done)&^3)
+		points, values := xs[done:done+n], dst[done:done+n]
+		if outside != engine.Zero {
+			for i, x := range points {
+				values[i] = outside.Fold(x, m.Lo, m.Hi)
+			}
+			points = values
+		}
+		switch {
+		case m.Kind == mesh.Dyadic:
+			locateDyadic(&p.offset[0], &points[0], n, &l.keepFrom)
+		case m.Kind == mesh.Uniform:
+			locateUniform(&p.offset[0], &points[0], n, &l.keepFrom)
+		case m.Step > 0:
+			locateEvenList(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks[0])
+		default:
+			p.search(points, m, &l)
+		}
+		p.evaluate(values, src)
+		done += n
+	}
+	return done
+}
+
+func (p *places) search(xs []float64, m *mesh.Mesh, l *locator) {
+	list, buckets, rowBytes := m.List, m.List.Buckets(), int(l.rowBytes)
+	for i, x := range xs {
+		cell := list.Search(buckets, x)
+		left := list.Breaks[cell]
+		p.offset[i], p.s[i], p.keep[i] = cell*rowBytes, 2*((x-left)/(list.Breaks[cell+1]-left))-1, math.MaxUint64
+		if x < l.keepFrom || x > l.keepTo {
+			p.keep[i] = 0
+		}
+	}
+}
+
+func (p *places) evaluate(dst []float64, src *engine.Rows) {
+	out, rows, at, steps := &dst[0], &src.Host[0], &p.offset[0], &legendre.Steps[0].Rise
+	switch src.Width {
+	case 1:
+		clenshaw1(out, len(dst), rows, at, steps)
+	case 2:
+		clenshaw2(out, len(dst), rows, at, steps)
+	case 3:
+		clenshaw3(out, len(dst), rows, at, steps)
+	case 4:
+		clenshaw4(out, len(dst), rows, at, steps)
+	default:
+		clenshaw(out, len(dst), rows, at, steps, src.Width)
+	}
+}

@@ -1,0 +1,122 @@
+package cpu
+
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+	"github.com/piecewisepoly/piecewise/internal/parallel"
+)
+
+// run is how many terms are added plainly before their sum joins a compensated one.
+const run = 64
+
+// total is a sum that carries its rounding error, so that the error does not grow with the number of terms.
+type total struct{ sum, lost float64 }
+
+func (t *total) add(x float64) {
+	sum := t.sum + x
+	part := sum - t.sum
+	t.lost += (t.sum - (sum - part)) + (x - part)
+	t.sum = sum
+}
+
+func (t *total) value() float64 { return t.sum + t.lost }
+
+// byChunk returns f of each chunk of the cells from first to last−1.
+func byChunk(first, last, grain int, f func(from, to int) float64) []float64 {
+	results := make([]float64, parallel.Chunks(last-first, grain))
+	parallel.For(last-first, grain, func(from, to int) { results[from/grain] = f(first+from, first+to) })
+	return results
+}
+
+// Reduce implements engine.Engine.
+func (Engine) Reduce(kind engine.Reduction, a, b engine.Operand, m mesh.Mesh, first, last int) (float64, error) {
+	chunks := byChunk(first, last, parallel.Grain(a.Width+b.Width), func(from, to int) float64 {
+		a, b, m := a, b, m // copies whose addresses do not send the arguments to the heap
+		switch kind {
+		case engine.Integral:
+			return integral(&a, &m, from, to)
+		case engine.Dot:
+			return dot(&a, &b, &m, from, to)
+		}
+		return maxAbs(a.Host[(from+a.Offset)*a.Width : (to+a.Offset)*a.Width])
+	})
+	if kind == engine.MaxAbs {
+		return maxAbs(chunks), nil
+	}
+	var sum total
+	for _, v := range chunks {
+		sum.add(v)
+	}
+	return sum.value(), nil
+}
+
+func integral(a *engine.Operand, m *mesh.Mesh, from, to int) float64 {
+	var sum total
+	for ; from < to; from += run {
+		part, end := 0.0, min(from+run, to)
+		rows := a.Host[(from+a.Offset)*a.Width : (end+a.Offset)*a.Width]
+		if m.Kind == mesh.Dyadic {
+			for at := 0; at < len(rows); at += a.Width {
+				part += m.Step * rows[at]
+			}
+		} else {
+			for i := from; i < end; i++ {
+				part += m.Width(i) * rows[(i-from)*a.Width]
+			}
+		}
+		sum.add(a.Weight * part)
+	}
+	return sum.value()
+}
+
+func dot(a, b *engine.Operand, m *mesh.Mesh, from, to int) float64 {
+	var sum total
+	squares := legendre.Squares[:min(a.Width, b.Width)]
+	for i := from; i < to; i++ {
+		x, y, cell := a.Row(i+a.Offset), b.Row(i+b.Offset), 0.0
+		for k, square := range squares {
+			cell += square * (a.Weight * x[k]) * (b.Weight * y[k])
+		}
+		sum.add(m.Width(i) * cell)
+	}
+	return sum.value()
+}
+
+func maxAbs(values []float64) float64 {
+	// Without its sign, a float's bits order as its size does, and NaN comes last.
+	var largest uint64
+	for _, v := range values {
+		largest = max(largest, math.Float64bits(v)<<1)
+	}
+	return math.Float64frombits(min(largest>>1, math.Float64bits(math.Inf(1))))
+}
+
+// Accumulate implements engine.Engine.
+func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
+	grain := parallel.Grain(dst.Width)
+	before := byChunk(0, (dst.Len-1)/grain*grain, grain, func(from, to int) float64 {
+		m := m
+		return integral(&engine.Operand{Rows: src, Weight: 1}, &m, from, to)
+	})
+	var sum total
+	for c, v := range before {
+		sum.add(v)
+		before[c] = sum.value()
+	}
+	parallel.For(dst.Len, grain, func(from, to int) {
+		var level total
+		if from > 0 {
+			level.sum = before[from/grain-1]
+		}
+		for i := from; i < to; i++ {
+			in, out, width := src.Row(i), dst.Row(i), m.Width(i)
+			legendre.Integrate(out, in, width)
+			out[0] += level.value()
+			level.add(width * in[0])
+		}
+	})
+	return nil
+}

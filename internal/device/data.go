@@ -1,0 +1,109 @@
+package device
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/limit"
+)
+
+// Data is immutable rows that live where they were made. It keeps any copy made for the other side, so that a value
+// crosses the bus at most once. A nil *Data has no rows.
+type Data struct {
+	home   engine.Rows
+	gpu    engine.GPU // nil if home is host memory
+	away   atomic.Pointer[engine.Rows]
+	moving sync.Mutex
+	peeks  atomic.Int64
+}
+
+// FromHost returns Data that owns values, as rows of the given width.
+func FromHost(values []float64, width int) *Data {
+	return &Data{home: engine.Rows{Host: values, Len: len(values) / width, Width: width}}
+}
+
+// Size returns the number of values.
+func (d *Data) Size() int {
+	if d == nil {
+		return 0
+	}
+	return d.home.Len * d.home.Width
+}
+
+// OnGPU reports whether the rows were made on a GPU.
+func (d *Data) OnGPU() bool { return d != nil && d.gpu != nil }
+
+// Resident returns the values if the host has them, and otherwise nil.
+func (d *Data) Resident() []float64 {
+	if d.gpu == nil {
+		return d.home.Host
+	}
+	if rows := d.away.Load(); rows != nil {
+		return rows.Host
+	}
+	return nil
+}
+
+// Host returns all values in host memory, read-only.
+func (d *Data) Host(op string) []float64 {
+	if d == nil {
+		return nil
+	}
+	return d.on(op, nil).Host
+}
+
+// peekCost is how many values could be downloaded in the time that the smallest transfer takes.
+const peekCost = 1 << 14
+
+// Read copies len(dst) values, from the given one on. Once small reads have cost as much as fetching everything would,
+// it fetches everything.
+func (d *Data) Read(op string, dst []float64, from int) {
+	if len(dst) == 0 {
+		return
+	}
+	host := d.Resident()
+	if host == nil && len(dst) < peekCost && d.peeks.Add(1) > int64(d.Size()/peekCost) && limit.Values(d.Size(), 2) == nil {
+		host = d.Host(op)
+	}
+	if host != nil {
+		copy(dst, host[from:])
+		return
+	}
+	fault.Check(op, d.gpu.Download(dst, d.home, from))
+}
+
+// on returns the rows in the memory of gpu, or of the host if that is nil.
+func (d *Data) on(op string, gpu engine.GPU) engine.Rows {
+	if (d.gpu == nil) == (gpu == nil) {
+		return d.home
+	}
+	d.moving.Lock()
+	defer d.moving.Unlock()
+	if rows := d.away.Load(); rows != nil {
+		return *rows
+	}
+	rows := Job{op, gpu}.Alloc(d.home.Len, d.home.Width)
+	if gpu != nil {
+		fault.Check(op, gpu.Upload(rows, d.home.Host))
+	} else {
+		fault.Check(op, d.gpu.Download(rows.Host, d.home, 0))
+	}
+	d.away.Store(&rows)
+	return rows
+}
+
+// Handle lets an exported type hold Data that other packages of this module can reach, and its users cannot.
+// The type embeds a Handle under an unexported alias.
+type Handle struct{ data *Data }
+
+func (h *Handle) handle() *Handle { return h }
+
+type holder interface{ handle() *Handle }
+
+// Held returns the Data of a type that embeds a Handle.
+func Held(h holder) *Data { return h.handle().data }
+
+// Hold gives Data to a type that embeds a Handle.
+func Hold(h holder, d *Data) { h.handle().data = d }

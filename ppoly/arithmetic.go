@@ -1,0 +1,86 @@
+package ppoly
+
+import (
+	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// Add returns f(x) + q(x), of the higher degree, on the finer mesh across both supports.
+// Meshes that do not nest are merged, as are dyadic ones whose common mesh would be mostly wasted.
+func (f Poly) Add(q Poly) Poly { return f.plus("Add", 1, q) }
+
+// Sub returns f(x) − q(x), on the same mesh as [Poly.Add].
+func (f Poly) Sub(q Poly) Poly { return f.plus("Sub", -1, q) }
+
+func (f Poly) plus(op string, sign float64, q Poly) Poly {
+	return sumOn(op, commonMesh(op, &f.mesh, &q.mesh, mesh.Span), max(f.degree, q.degree), []float64{1, sign}, []Poly{f, q})
+}
+
+// MulScalar returns c·f(x). It panics if c is not finite.
+func (f Poly) MulScalar(c float64) Poly {
+	checkFinite("MulScalar", "the factor", c)
+	return f.times("MulScalar", c)
+}
+
+func (f Poly) times(op string, c float64) Poly {
+	if c == 1 {
+		return f
+	}
+	return sumOn(op, f.mesh, f.degree, []float64{c}, []Poly{f})
+}
+
+// Mul returns f(x)·q(x), of degree deg f + deg q, on the finer mesh where the supports overlap.
+func (f Poly) Mul(q Poly) Poly { return f.product("Mul", q) }
+
+func (f Poly) product(op string, q Poly) Poly {
+	degree := f.degree + q.degree
+	fault.Check(op, checkDegree(degree))
+	target := commonMesh(op, &f.mesh, &q.mesh, mesh.Overlap)
+	if target.N == 0 {
+		return Poly{mesh: target, degree: degree}
+	}
+	pairs := f.width() * q.width()
+	job := device.Start(op, work(target.N, pairs), f.data, q.data)
+	dst := job.Alloc(target.N, degree+1)
+	job.Check(job.Engine().Multiply(dst, f.covering(job, &target), q.covering(job, &target)))
+	return result(job, target, dst, float64(pairs)*f.refinedBound()*q.refinedBound())
+}
+
+// Pow returns f(x)^n, of degree n·deg f, on the same mesh. Pow(0) is 1 on the support. It panics if n is negative.
+func (f Poly) Pow(n int) Poly {
+	const op = "Pow"
+	switch {
+	case n < 0:
+		panic(fault.New(op, fault.Invalid, "the power %d is negative", n))
+	case f.degree > 0 && n > legendre.MaxDegree/f.degree:
+		panic(fault.New(op, fault.TooLarge, "power %d of degree %d is above degree %d", n, f.degree, legendre.MaxDegree))
+	case n == 0:
+		return f.one(op)
+	}
+	return f.power(n)
+}
+
+func (f Poly) power(n int) Poly {
+	if n == 1 {
+		return f
+	}
+	half := f.power(n / 2)
+	square := half.product("Pow", half)
+	if n%2 == 1 {
+		return square.product("Pow", f)
+	}
+	return square
+}
+
+// one returns the constant 1 on f's mesh.
+func (f *Poly) one(op string) Poly {
+	if f.mesh.N == 0 {
+		return Poly{mesh: f.mesh}
+	}
+	job := device.Start(op, work(f.mesh.N, 1), f.data)
+	dst := job.Alloc(f.mesh.N, 1)
+	job.Check(job.Engine().Ramp(dst, mesh.Mesh{Kind: mesh.Uniform, N: f.mesh.N, Origin: 1, Lo: 1, Hi: 1}))
+	return result(job, f.mesh, dst, 1)
+}

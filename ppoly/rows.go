@@ -1,0 +1,80 @@
+package ppoly
+
+import (
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/limit"
+)
+
+// Description is a Poly as plain data. New(d.Piece, d.Coeffs) takes it back if the mesh is dyadic, and
+// FromBreaks(d.Breaks, d.Coeffs) otherwise.
+type Description struct {
+	Piece  Piece     // the mesh, if it is dyadic
+	Breaks []float64 // the mesh if it is not dyadic, and otherwise nil
+	Degree int
+	Coeffs [][]float64 // one row a cell, in ascending powers of t
+}
+
+// Description returns the mesh, the degree and the coefficients in powers of t. On an oscillating cell, powers lose
+// nearly a digit for each degree; [Poly.Legendre] loses none.
+func (f Poly) Description() Description {
+	d := Description{Degree: f.degree, Coeffs: f.allRows("Description", true)}
+	if f.Dyadic() {
+		d.Piece = f.Support()
+	} else {
+		d.Breaks = f.Breaks()
+	}
+	return d
+}
+
+// Legendre returns the stored rows, one a cell: f = Σ_k row[k]·P_k(2t − 1). [FromLegendre] and [FromBreaksLegendre]
+// take them back exactly.
+func (f Poly) Legendre() [][]float64 { return f.allRows("Legendre", false) }
+
+func (f *Poly) allRows(op string, powers bool) [][]float64 {
+	const headerWords = 3
+	width := f.width()
+	fault.Check(op, limit.Values(f.mesh.N, width+headerWords))
+	values := make([]float64, f.mesh.N*width)
+	f.data.Read(op, values, 0)
+	if powers {
+		convertRows(values, legendre.ToPowers(width))
+	}
+	rows := make([][]float64, f.mesh.N)
+	for i := range rows {
+		rows[i] = values[i*width : (i+1)*width : (i+1)*width]
+	}
+	return rows
+}
+
+// LegendreInto fills dst with the Legendre rows of the cells from first on, end to end. It lets a program walk
+// through a large Poly in little memory. It panics unless dst holds a whole number of rows, all of which exist.
+func (f Poly) LegendreInto(dst []float64, first int) {
+	const op = "LegendreInto"
+	if len(dst)%f.width() != 0 || first < 0 || first > f.mesh.N-len(dst)/f.width() {
+		panic(fault.New(op, fault.Invalid, "%d values from cell %d on, of %d rows of %d", len(dst), first, f.mesh.N, f.width()))
+	}
+	f.data.Read(op, dst, first*f.width())
+}
+
+// Coeffs returns the coefficients of cell i in ascending powers of t. It panics unless 0 ≤ i < Len().
+func (f Poly) Coeffs(i int) []float64 {
+	const op = "Coeffs"
+	if i < 0 || i >= f.mesh.N {
+		panic(fault.New(op, fault.Invalid, "cell %d of %d", i, f.mesh.N))
+	}
+	powers := make([]float64, f.width())
+	legendre.ToPowers(f.width()).Apply(powers, f.row(op, i), 1)
+	return powers
+}
+
+// row returns the Legendre row of one cell, read-only. It allocates only to fetch from a GPU.
+func (f *Poly) row(op string, i int) []float64 {
+	width := f.width()
+	if host := f.data.Resident(); host != nil {
+		return host[i*width : (i+1)*width]
+	}
+	row := make([]float64, width)
+	f.data.Read(op, row, i*width)
+	return row
+}

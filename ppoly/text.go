@@ -1,0 +1,82 @@
+package ppoly
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// What String shows of a long function.
+const (
+	endCells  = 3
+	mostTerms = 8
+)
+
+// String returns the degree, the mesh and the first and last cells' polynomials in powers of t, to six digits.
+func (f Poly) String() string {
+	n := f.mesh.N
+	if n == 0 {
+		return "Poly with no cells: the zero function"
+	}
+	var text strings.Builder
+	cells := "1 cell"
+	if n > 1 {
+		cells = fmt.Sprint(n, " cells")
+	}
+	fmt.Fprintf(&text, "Poly of degree %d on [%s, %s] in %s, in powers of t (0 to 1 across each cell):",
+		f.degree, formatBreak(f.mesh.Lo), formatBreak(f.mesh.Hi), cells)
+	for i := 0; i < n; i++ {
+		if i == endCells && n > 2*endCells+1 {
+			i = n - endCells
+			fmt.Fprintf(&text, "\n  … %d more cells", n-2*endCells)
+		}
+		closing := ")"
+		if i == n-1 {
+			closing = "]"
+		}
+		fmt.Fprintf(&text, "\n  [%s, %s%s: %s", formatBreak(f.mesh.Break(i)), formatBreak(f.mesh.Break(i+1)), closing, formatPowers(f.Coeffs(i)))
+	}
+	return text.String()
+}
+
+// formatBreak keeps every digit, since neighbouring breakpoints may differ only in the last.
+func formatBreak(x float64) string {
+	if size := math.Abs(x); size >= 1 && size < 1e16 {
+		return strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(x, 'g', -1, 64)
+}
+
+func formatPowers(coeffs []float64) string {
+	noise := 0.0
+	for _, c := range coeffs {
+		noise = max(noise, 1e-14*math.Abs(c))
+	}
+	var terms []string
+	for k, c := range coeffs {
+		if math.Abs(c) <= noise {
+			continue
+		}
+		if len(terms) == mostTerms {
+			terms = append(terms, "…")
+			break
+		}
+		term := strconv.FormatFloat(c, 'g', 6, 64)
+		if k > 0 {
+			if term == "1" || term == "-1" {
+				term = strings.TrimSuffix(term, "1") + "t"
+			} else {
+				term += " t"
+			}
+		}
+		if k > 1 {
+			term += fmt.Sprint("^", k)
+		}
+		terms = append(terms, term)
+	}
+	if len(terms) == 0 {
+		return "0"
+	}
+	return strings.ReplaceAll(strings.Join(terms, " + "), "+ -", "- ")
+}
