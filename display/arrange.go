@@ -1,0 +1,131 @@
+package display
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/pipe"
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// A view is one output. Its text form costs no drawing.
+type view interface {
+	fmt.Stringer
+	message() pipe.Message
+}
+
+// line is a run of values that have no richer form than text.
+type line []any
+
+func (l line) String() string        { return strings.TrimSuffix(fmt.Sprintln([]any(l)...), "\n") }
+func (l line) message() pipe.Message { return Markup{Text: l.String()}.message() }
+
+// polys is a run of adjacent Polys.
+type polys []ppoly.Poly
+
+func (p polys) String() string {
+	if len(p) > 1 {
+		return Plot(p...).String()
+	}
+	return Table(p[0]).Text
+}
+
+func (p polys) message() pipe.Message {
+	m := Plot(p...).message()
+	if len(p) == 1 {
+		table := Table(p[0])
+		m.Data[mimeText] = table.Text
+		m.Data[mimeHTML] = m.Data[mimeHTML].(string) + table.HTML
+	}
+	return m
+}
+
+// arrange turns Show's arguments into outputs, joining adjacent Polys and adjacent text.
+func arrange(values []any) []view {
+	var views []view
+	for _, value := range values {
+		for _, v := range viewsOf(value, 0) {
+			views = join(views, v)
+		}
+	}
+	return views
+}
+
+func join(views []view, v view) []view {
+	if last := len(views) - 1; last >= 0 {
+		switch run := views[last].(type) {
+		case line:
+			if more, ok := v.(line); ok {
+				views[last] = append(run, more...)
+				return views
+			}
+		case polys:
+			if more, ok := v.(polys); ok {
+				views[last] = append(run, more...)
+				return views
+			}
+		}
+	}
+	return append(views, v)
+}
+
+const maxNesting = 100
+
+func viewsOf(value any, depth int) []view {
+	if depth > maxNesting {
+		panic(fault.New("display.Show", fault.Invalid, "a %T contains itself, or its Display method returns it", value))
+	}
+	if r := reflect.ValueOf(value); !r.IsValid() || r.Kind() == reflect.Pointer && r.IsNil() {
+		return []view{line{nil}}
+	}
+	switch v := value.(type) {
+	case Displayer:
+		return viewsOf(v.Display(), depth+1)
+	case []any:
+		var views []view
+		for _, element := range v {
+			views = append(views, viewsOf(element, depth+1)...)
+		}
+		return views
+	}
+	return []view{viewOf(value)}
+}
+
+func viewOf(value any) view {
+	switch v := value.(type) {
+	case ppoly.Poly:
+		return polys{v}
+	case *ppoly.Poly:
+		return polys{*v}
+	case []ppoly.Poly:
+		return Plot(v...)
+	case map[string]ppoly.Poly:
+		fig := Plot()
+		for _, label := range slices.Sorted(maps.Keys(v)) {
+			fig.Add(label, v[label])
+		}
+		return fig
+	case Figure:
+		return &v
+	case view:
+		return v
+	case *plot.Plot:
+		return gonumPlot{v}
+	case plot.Plot:
+		return gonumPlot{&v}
+	case matrix:
+		return matrixTable(v)
+	case fmt.Stringer, error:
+		return line{v}
+	}
+	if table, ok := sliceTable(reflect.ValueOf(value)); ok {
+		return table
+	}
+	return line{value}
+}

@@ -1,0 +1,116 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot"
+)
+
+// A Range is an interval of one axis. The zero Range asks for one that fits the functions.
+type Range struct{ Lo, Hi float64 }
+
+var noValues = Range{math.Inf(1), math.Inf(-1)}
+
+func (r Range) with(v float64) Range {
+	if v < r.Lo {
+		r.Lo = v
+	}
+	if v > r.Hi {
+		r.Hi = v
+	}
+	return r
+}
+
+func (r Range) union(s Range) Range { return Range{min(r.Lo, s.Lo), max(r.Hi, s.Hi)} }
+
+// unit maps the range onto [0, 1]. All drawing is in these units, so that neither position nor amplitude matters.
+func (r Range) unit(v float64) float64 {
+	if span := r.Hi - r.Lo; span <= math.MaxFloat64/4 {
+		return (v - r.Lo) / span
+	}
+	return (v/2 - r.Lo/2) / (r.Hi/2 - r.Lo/2)
+}
+
+// An axis shows a range, and on each side a margin, in units of that range.
+type axis struct {
+	Range
+	margin float64
+}
+
+func (a axis) shows(u float64) bool { return u >= -a.margin-1e-9 && u <= 1+a.margin+1e-9 }
+
+// ticks returns about n round values, in units. Where their labels would differ only in late digits,
+// they count from an offset, and the axis's label, which starts from name, says so.
+func (a axis) ticks(n float64, label, name string) ([]plot.Tick, string) {
+	span := min(a.Hi-a.Lo, math.MaxFloat64)
+	offset := 0.0
+	if min(math.Abs(a.Lo), math.Abs(a.Hi))/span > 1e4 {
+		digits := decade(a.Lo) - decade(span)
+		if offset = rounded(a.Lo, digits-2); !a.shows(a.unit(offset)) { // prefer a much rounder number, if in view
+			offset = rounded(a.Lo, digits)
+		}
+		sign := " − "
+		if offset < 0 {
+			sign = " + "
+		}
+		label = cmp.Or(label, name) + sign + tickLabel(math.Abs(offset), math.Abs(offset) < 1e-4 || math.Abs(offset) >= 1e16)
+	}
+	shifted := Range{a.Lo - offset, a.Hi - offset}
+	size := max(math.Abs(shifted.Lo), math.Abs(shifted.Hi))
+
+	multiple, exponent := roundStep(max(shifted.Hi/n-shifted.Lo/n, span/n, 1e-322))
+	step := decimal(multiple, exponent)
+	var ticks []plot.Tick
+	for k := int(shifted.Lo/step) - 2; k <= int(shifted.Hi/step)+2; k++ {
+		v := decimal(k*multiple, exponent)
+		if u := shifted.unit(v); a.shows(u) {
+			ticks = append(ticks, plot.Tick{Value: u, Label: tickLabel(v, size < 1e-3 || size >= 1e6)})
+		}
+	}
+	return ticks, label
+}
+
+// roundStep returns the number of the form 1, 2 or 5 times a power of ten that is nearest to step.
+func roundStep(step float64) (multiple, exponent int) {
+	exponent = decade(step)
+	switch leading := step / decimal(1, exponent); {
+	case leading < 1.5:
+		return 1, exponent
+	case leading < 3.2:
+		return 2, exponent
+	case leading < 7:
+		return 5, exponent
+	}
+	return 1, exponent + 1
+}
+
+// rounded keeps the given number of digits after the first. Like decade and decimal, it goes through text,
+// which is exact where Log10 and Pow10 are not.
+func rounded(v float64, digits int) float64 {
+	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits, 64), 64)
+	return v
+}
+
+func decade(v float64) int {
+	_, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', -1, 64), "e")
+	e, _ := strconv.Atoi(exponent)
+	return e
+}
+
+func decimal(digits, exponent int) float64 {
+	v, _ := strconv.ParseFloat(fmt.Sprintf("%de%d", digits, exponent), 64)
+	return v
+}
+
+var typeset = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e−", "-", "−")
+
+func tickLabel(v float64, scientific bool) string {
+	if scientific && v != 0 {
+		return typeset.Replace(strconv.FormatFloat(v, 'e', -1, 64))
+	}
+	return typeset.Replace(strconv.FormatFloat(v, 'f', -1, 64))
+}

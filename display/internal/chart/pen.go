@@ -1,0 +1,152 @@
+package chart
+
+import (
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const (
+	lineWidth  = 1.4
+	knotRadius = 1.9
+	endRadius  = 3
+)
+
+// The first six are Okabe and Ito's colours, which colour-blind readers can tell apart.
+var palette = []color.RGBA{
+	{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {230, 159, 0, 255},
+	{86, 180, 233, 255}, {60, 60, 60, 255}, {120, 70, 170, 255}, {140, 86, 60, 255}, {140, 150, 30, 255},
+}
+
+var dashes = [][]vg.Length{nil, {5, 2}, {1.5, 1.5}}
+
+func lineStyle(series int) draw.LineStyle {
+	return draw.LineStyle{
+		Color:  palette[series%len(palette)],
+		Width:  lineWidth,
+		Dashes: dashes[series/len(palette)%len(dashes)],
+	}
+}
+
+// A pen draws one curve in the area between the axes.
+type pen struct {
+	area  draw.Canvas
+	x, y  axis
+	style draw.LineStyle
+}
+
+func (p pen) place(at point) vg.Point {
+	const farOutside = 1e9 // keeps the arithmetic of clipping finite
+	v := min(max(p.y.unit(at.y), -farOutside), farOutside)
+	return vg.Point{
+		X: p.area.X((at.u + p.x.margin) / (1 + 2*p.x.margin)),
+		Y: p.area.Y((v + p.y.margin) / (1 + 2*p.y.margin)),
+	}
+}
+
+func (p pen) lines(c curve) {
+	faint := draw.LineStyle{Color: p.style.Color, Width: 0.6, Dashes: []vg.Length{1.2, 1.8}}
+	for _, riser := range c.risers {
+		p.stroke(faint, riser)
+	}
+	for _, line := range c.lines {
+		p.stroke(p.style, line)
+	}
+}
+
+func (p pen) marks(c curve) {
+	for _, at := range c.open {
+		p.dot(at, endRadius, p.style.Color)
+		p.dot(at, endRadius-1, color.White)
+	}
+	for _, at := range c.closed {
+		p.dot(at, endRadius, p.style.Color)
+	}
+	for _, at := range c.knots {
+		p.dot(at, knotRadius, p.style.Color)
+	}
+}
+
+func (p pen) stroke(style draw.LineStyle, line []point) {
+	placed := make([]vg.Point, len(line))
+	for i, at := range line {
+		placed[i] = p.place(at)
+	}
+	const slack = 0.01 // a line along the edge is inside, whatever the rounding
+	bounds := draw.Crop(p.area, 0, 0, -slack, slack)
+	for _, inside := range bounds.ClipLinesY(placed) {
+		p.area.StrokeLines(style, shortRuns(simplify(inside), 16*p.area.Size().Y)...)
+	}
+}
+
+// dot is made of cubic curves, as gonum's PDF canvas does not fill arcs cleanly.
+func (p pen) dot(at point, radius vg.Length, fill color.Color) {
+	if !p.y.shows(p.y.unit(at.y)) {
+		return
+	}
+	const handle = 0.5523 // 4(√2 − 1)/3
+	centre, from := p.place(at), vg.Point{X: radius}
+	var path vg.Path
+	path.Move(centre.Add(from))
+	for range 4 {
+		to := vg.Point{X: -from.Y, Y: from.X}
+		path.CubeTo(centre.Add(from).Add(to.Scale(handle)), centre.Add(to).Add(from.Scale(handle)), centre.Add(to))
+		from = to
+	}
+	p.area.SetColor(fill)
+	p.area.Fill(path)
+}
+
+// simplify drops the points that lie within a hair of the line between their neighbours (Douglas and Peucker).
+func simplify(line []vg.Point) []vg.Point {
+	const tolerance = 0.04
+	if len(line) < 3 {
+		return line
+	}
+	kept := []vg.Point{line[0]}
+	var refine func(from, to int)
+	refine = func(from, to int) {
+		farthest, worst := 0, vg.Length(tolerance*tolerance)
+		for i := from + 1; i < to; i++ {
+			if d := squaredDistance(line[i], line[from], line[to]); d > worst {
+				farthest, worst = i, d
+			}
+		}
+		if farthest == 0 {
+			kept = append(kept, line[to])
+			return
+		}
+		refine(from, farthest)
+		refine(farthest, to)
+	}
+	const window = 256 // bounds the quadratic worst case, which a zigzag meets
+	for from := 0; from < len(line)-1; from += window {
+		refine(from, min(from+window, len(line)-1))
+	}
+	return kept
+}
+
+// squaredDistance measures from p to the segment between a and b.
+func squaredDistance(p, a, b vg.Point) vg.Length {
+	offset, along := p.Sub(a), b.Sub(a)
+	if length := along.Dot(along); length > 0 {
+		offset = offset.Sub(along.Scale(min(max(offset.Dot(along)/length, 0), 1)))
+	}
+	return offset.Dot(offset)
+}
+
+// shortRuns cuts a line into overlapping runs of limited vertical travel.
+// The rasteriser's time is quadratic in how often one path crosses a row of pixels.
+func shortRuns(line []vg.Point, limit vg.Length) [][]vg.Point {
+	var runs [][]vg.Point
+	start, travel := 0, 0.0
+	for i := 1; i < len(line)-1; i++ {
+		if travel += math.Abs(float64(line[i].Y - line[i-1].Y)); travel > float64(limit) {
+			runs = append(runs, line[start:i+1])
+			start, travel = i-1, 0
+		}
+	}
+	return append(runs, line[start:])
+}

@@ -1,0 +1,149 @@
+package chart
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/parallel"
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// A point has its abscissa in units of the window, and the function's own value.
+type point struct{ u, y float64 }
+
+// A stretch is one cell, or a run of cells that together are no wider than a column.
+type stretch struct {
+	first, end int
+	points     []point
+	jumps      innerJumps
+}
+
+func (s stretch) start() point  { return s.points[0] }
+func (s stretch) finish() point { return s.points[len(s.points)-1] }
+
+// A trace reduces a function to a few points for each column of the picture, and loses no extreme.
+// Its size depends on the picture alone.
+type trace struct {
+	f         ppoly.Poly
+	window    Range
+	column    float64 // a column's width, in units
+	stretches []stretch
+}
+
+func newTrace(f ppoly.Poly, window Range, columns int) *trace {
+	t := &trace{f: f, window: window, column: 1 / float64(columns)}
+	cell := sort.Search(f.Len(), func(i int) bool { return f.Break(i+1) > window.Lo })
+	for cell < f.Len() && f.Break(cell) < window.Hi {
+		end := cell + 1
+		if f.Break(cell) >= window.Lo {
+			limit := min(t.unit(cell)+t.column, 1)
+			end += sort.Search(f.Len()-end, func(i int) bool { return t.unit(end+i+1) > limit })
+		}
+		t.stretches = append(t.stretches, stretch{first: cell, end: end})
+		cell = end
+	}
+	const stretchesPerTask = 32
+	parallel.For(len(t.stretches), stretchesPerTask, func(from, to int) {
+		s := &scanner{f: f}
+		for i := from; i < to; i++ {
+			t.stretches[i] = t.scan(s, t.stretches[i].first, t.stretches[i].end)
+		}
+	})
+	return t
+}
+
+// unit returns the position of a breakpoint.
+func (t *trace) unit(i int) float64 { return t.window.unit(t.f.Break(i)) }
+
+func (t *trace) scan(s *scanner, first, end int) stretch {
+	result := stretch{first: first, end: end}
+	if end == first+1 {
+		result.points = t.sample(first, s.read(first, end))
+	} else {
+		e := s.envelope(first, end)
+		left, right := t.unit(first), t.unit(end)
+		early, late := e.values.Lo, e.values.Hi
+		if e.first > e.last {
+			early, late = late, early
+		}
+		result.points = []point{{left, e.first}, {left, early}, {right, late}, {right, e.last}}
+		result.jumps = e.jumps
+	}
+	for i, p := range result.points {
+		result.points[i].y = finite(p.y)
+	}
+	return result
+}
+
+// finite keeps drawable a value that overflowed although its coefficients did not.
+func finite(y float64) float64 {
+	if math.IsNaN(y) {
+		return math.MaxFloat64
+	}
+	return min(max(y, -math.MaxFloat64), math.MaxFloat64)
+}
+
+// sample follows the part of one cell that lies in the window.
+func (t *trace) sample(cell int, row []float64) []point {
+	whole := Range{t.f.Break(cell), t.f.Break(cell + 1)}
+	lo, hi := max(whole.Lo, t.window.Lo), min(whole.Hi, t.window.Hi)
+	t0, t1 := whole.unit(lo), whole.unit(hi)
+	u0, u1 := t.window.unit(lo), t.window.unit(hi)
+	n := 1
+	if degree := len(row) - 1; degree > 1 {
+		n = max(12*degree, int((u1-u0)/t.column))
+	}
+	points := make([]point, n+1)
+	for i := range points {
+		s := chebyshev(i, n)
+		points[i] = point{u0 + s*(u1-u0), legendre.Eval(row, t0+s*(t1-t0))}
+	}
+	return thin(points, t.column)
+}
+
+// thin keeps the first, lowest, highest and last point of each column.
+func thin(points []point, column float64) []point {
+	var kept []point
+	for len(points) > 0 {
+		low, high, n := 0, 0, 1
+		for ; n < len(points) && points[n].u-points[0].u <= column; n++ {
+			if points[n].y < points[low].y {
+				low = n
+			}
+			if points[n].y > points[high].y {
+				high = n
+			}
+		}
+		for _, i := range slices.Compact([]int{0, min(low, high), max(low, high), n - 1}) {
+			kept = append(kept, points[i])
+		}
+		points = points[n:]
+	}
+	return kept
+}
+
+func (t *trace) values() Range {
+	r := noValues
+	for _, s := range t.stretches {
+		for _, p := range s.points {
+			r = r.with(p.y)
+		}
+	}
+	return r
+}
+
+// exposeJumps splits each run that hides one visible jump with no rival, so that it is drawn as a jump.
+func (t *trace) exposeJumps(visible float64) {
+	s := &scanner{f: t.f}
+	var split []stretch
+	for _, run := range t.stretches {
+		if run.jumps.largest > visible && run.jumps.second <= max(visible, dwarfed*run.jumps.largest) {
+			split = append(split, t.scan(s, run.first, run.jumps.cell), t.scan(s, run.jumps.cell, run.end))
+		} else {
+			split = append(split, run)
+		}
+	}
+	t.stretches = split
+}

@@ -1,0 +1,81 @@
+// Package render writes a drawing as PNG, SVG or PDF, on white so that it reads in any theme.
+package render
+
+import (
+	"bytes"
+	"image/color"
+	"image/png"
+	"io"
+	"strings"
+	"unicode"
+
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// A Picture is a drawing with its size.
+type Picture struct {
+	Width, Height vg.Length
+	Draw          func(draw.Canvas)
+}
+
+// PNG writes the picture at dpi dots an inch.
+func (p Picture) PNG(w io.Writer, dpi int) error {
+	c := vgimg.NewWith(vgimg.UseWH(p.Width, p.Height), vgimg.UseDPI(dpi)) // starts white
+	p.Draw(p.on(c))
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	return encoder.Encode(w, c.Image())
+}
+
+// withFallbackFonts adds fonts of the same metrics, since an SVG relies on the viewer's.
+// Quotes in text are escaped, so only attributes match.
+var withFallbackFonts = strings.NewReplacer(
+	`"font-family:Liberation Sans;`, `"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
+	`"font-family:Liberation Serif;`, `"font-family:Liberation Serif,Times New Roman,serif;`,
+	`"font-family:Liberation Mono;`, `"font-family:Liberation Mono,Courier New,monospace;`,
+)
+
+// SVG writes the picture with its labels as text elements.
+func (p Picture) SVG(w io.Writer) error {
+	c := vgsvg.New(p.Width, p.Height)
+	p.drawOnWhite(c)
+	var svg bytes.Buffer
+	if _, err := c.WriteTo(&svg); err != nil {
+		return err
+	}
+	_, err := withFallbackFonts.WriteString(w, svg.String())
+	return err
+}
+
+// PDF writes the picture as one page, with its fonts embedded.
+func (p Picture) PDF(w io.Writer) error {
+	c := vgpdf.New(p.Width, p.Height)
+	p.drawOnWhite(outlining{c})
+	_, err := c.WriteTo(w)
+	return err
+}
+
+func (p Picture) drawOnWhite(c vg.Canvas) {
+	page := p.on(c)
+	page.SetColor(color.White)
+	page.Fill(page.Path())
+	p.Draw(page)
+}
+
+func (p Picture) on(c vg.Canvas) draw.Canvas { return draw.NewCanvas(printable{c}, p.Width, p.Height) }
+
+// printable replaces the characters that would make an SVG ill-formed XML.
+type printable struct{ vg.Canvas }
+
+func (c printable) FillString(face font.Face, at vg.Point, text string) {
+	c.Canvas.FillString(face, at, strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || r == 0xFFFE || r == 0xFFFF {
+			return ' '
+		}
+		return r
+	}, text))
+}

@@ -1,0 +1,58 @@
+package display
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"html"
+	"math"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/piecewisepoly/piecewise/display/internal/render"
+	"github.com/piecewisepoly/piecewise/internal/pipe"
+)
+
+const (
+	cssDPI = 96
+	// maxInlineSVG bounds the drawing that a browser repeats at every scroll.
+	maxInlineSVG = 512 << 10
+)
+
+// pictureMessage puts an SVG in an img element, the one way in which an untrusted notebook shows it.
+// The PNG is for viewers and exporters that take no HTML.
+func pictureMessage(p render.Picture, text string) pipe.Message {
+	var svg, png bytes.Buffer
+	if err := errors.Join(p.SVG(&svg), p.PNG(&png, 2*cssDPI)); err != nil {
+		panic(err) // writing to memory does not fail
+	}
+	mime, inline := "image/svg+xml", svg.Bytes()
+	if len(inline) > maxInlineSVG {
+		mime, inline = mimePNG, png.Bytes()
+	}
+	width, height := int(math.Round(p.Width.Dots(cssDPI))), int(math.Round(p.Height.Dots(cssDPI)))
+	img := fmt.Sprintf(`<div><img src="data:%s;base64,%s" width="%d" style="max-width:100%%" alt="%s"></div>`,
+		mime, base64.StdEncoding.EncodeToString(inline), width, html.EscapeString(text))
+	return pipe.Message{
+		Data:     map[string]any{mimeText: text, mimeHTML: img, mimePNG: png.Bytes()},
+		Metadata: map[string]any{mimePNG: map[string]any{"width": width, "height": height}},
+	}
+}
+
+// gonumPlot is a user's own plot, shown in their style.
+type gonumPlot struct{ plot *plot.Plot }
+
+func (g gonumPlot) String() string {
+	return strings.TrimSuffix("Plot: "+g.plot.Title.Text, ": ")
+}
+
+func (g gonumPlot) message() pipe.Message {
+	const margin = 8
+	return pictureMessage(render.Picture{Width: defaultWidth, Height: defaultHeight, Draw: func(c draw.Canvas) {
+		own := *g.plot // Draw rewrites the ranges of the axes
+		own.Draw(draw.Crop(c, margin, -margin, margin, -margin))
+	}}, g.String())
+}

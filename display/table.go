@@ -1,0 +1,94 @@
+package display
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// roundingNoise is the share of a cell's size below which a coefficient is shown as 0.
+const roundingNoise = 1e-12
+
+// Table returns f's coefficients to six digits: a row for each cell, in ascending powers of t, which runs from 0 to 1
+// across the cell. A long or wide table keeps its head and tail. A coefficient below 1e-12 of its cell's size shows as 0.
+func Table(f ppoly.Poly) Markup {
+	caption := summary(f)
+	if f.Len() > 0 {
+		caption += "; t runs from 0 to 1 across each cell"
+	}
+	return grid{
+		caption: caption,
+		rows:    f.Len(),
+		columns: f.Degree() + 1,
+		corner:  "cell",
+		columnName: func(k int) string {
+			if k == 0 {
+				return "1"
+			}
+			return "t" + superscript(k)
+		},
+		row: func(i int) (string, func(int) string) {
+			end := ")"
+			if i == f.Len()-1 {
+				end = "]"
+			}
+			coeffs := shownCoeffs(f, i)
+			return "[" + position(f.Break(i)) + ", " + position(f.Break(i+1)) + end,
+				func(k int) string { return sixDigits(coeffs[k]) }
+		},
+	}.markup()
+}
+
+func summary(f ppoly.Poly) string {
+	if f.Len() == 0 {
+		return "zero, with no cells"
+	}
+	lo, hi := f.Bounds()
+	return fmt.Sprintf("degree %d, %s on [%s, %s]", f.Degree(), count(f.Len(), "cell"), position(lo), position(hi))
+}
+
+// shownCoeffs returns the powers of cell i, without the residue that converting to them leaves in place of zeros.
+func shownCoeffs(f ppoly.Poly, i int) []float64 {
+	// The Legendre row measures the cell's values; the powers can be far larger.
+	row := make([]float64, f.Degree()+1)
+	f.LegendreInto(row, i)
+	size := 0.0
+	for _, c := range row {
+		size = max(size, math.Abs(c))
+	}
+	coeffs := f.Coeffs(i)
+	for k, c := range coeffs {
+		if math.Abs(c) < roundingNoise*size {
+			coeffs[k] = 0
+		}
+	}
+	return coeffs
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+func sixDigits(x float64) string { return strconv.FormatFloat(x+0, 'g', 6, 64) }
+
+// position keeps every digit, since breakpoints may differ only in the last.
+func position(x float64) string {
+	if size := math.Abs(x); size == 0 || size >= 1e-4 && size < 1e16 {
+		return strconv.FormatFloat(x+0, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(x, 'g', -1, 64)
+}
+
+func superscript(power int) string {
+	if power == 1 {
+		return ""
+	}
+	digits := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
+	return strings.Map(func(r rune) rune { return digits[r-'0'] }, strconv.Itoa(power))
+}
