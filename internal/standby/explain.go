@@ -8,7 +8,11 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/standby/jupyter"
 )
 
-var cellPosition = regexp.MustCompile(`^(?:\./)?((cell\[\d+\]):(\d+).*)`)
+var (
+	cellPosition = regexp.MustCompile(`^(?:\./)?((cell\[\d+\]):(\d+).*)`)
+	// The compiler sometimes adds the position in the generated file, which the user never sees.
+	generatedPosition = regexp.MustCompile(`\[(\./)?main(_test)?\.go:[\d:]+\]`)
+)
 
 // explain puts each offending line of a cell under the message about it.
 func (s *session) explain(name string, err error) error {
@@ -17,6 +21,7 @@ func (s *session) explain(name string, err error) error {
 		if strings.HasPrefix(line, "# ") { // the go command's heading
 			continue
 		}
+		line = generatedPosition.ReplaceAllString(line, "")
 		at := cellPosition.FindStringSubmatch(line)
 		if at == nil {
 			report = append(report, line)

@@ -3,6 +3,7 @@
 package cell
 
 import (
+	"errors"
 	"fmt"
 	"go/scanner"
 	"go/token"
@@ -63,7 +64,7 @@ func Split(name, text string) (*Cell, error) {
 		switch {
 		case strings.HasPrefix(line, "package"):
 			if quoted[i] || !packageClause.MatchString(line) {
-				return nil, c.errorAt(number, fmt.Errorf(`GoNB drops every line that starts with "package": indent this one`))
+				return nil, c.errorAt(number, errors.New(`GoNB drops every line that starts with "package": indent this one`))
 			}
 			c.HasCode = true
 		case !isCommand(line):
@@ -74,7 +75,7 @@ func Split(name, text string) (*Cell, error) {
 		default:
 			if mainMarker.MatchString(line) {
 				if hasMain {
-					return nil, c.errorAt(number, fmt.Errorf("a cell has only one %%%%"))
+					return nil, c.errorAt(number, errors.New("a cell has only one %%"))
 				}
 				code[i], hasMain = "func main() { flag.Parse()", true
 			}

@@ -127,8 +127,12 @@ func (r *reader) function(fn *ast.FuncDecl) {
 	} else if strings.HasPrefix(name, "init_") {
 		text = r.mark(fn.Pos()) + "func init" + r.mark(fn.Name.End()) + r.text(fn.Name.End(), fn.End())
 	}
-	if fn.Doc != nil { // it may hold compiler directives
-		text = r.text(fn.Doc.Pos(), fn.Doc.End()) + "\n" + text
+	if fn.Doc != nil {
+		for _, comment := range slices.Backward(fn.Doc.List) {
+			if strings.HasPrefix(comment.Text, "//go:") {
+				text = comment.Text + "\n" + text
+			}
+		}
 	}
 	r.add(key{funcKind, name}, fn, &declaration{text: text})
 }
