@@ -29,7 +29,7 @@ func lab(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	tour, err := site.CopyTutorials(folder)
+	tour, err := site.CopyTutorials(ctx, folder)
 	if err != nil {
 		return err
 	}

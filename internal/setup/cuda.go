@@ -97,7 +97,7 @@ func (s *Site) findToolkit() (toolkit, bool) {
 
 // installToolkit gathers two headers and NVRTC from the pinned packages, and renames them into place.
 func (s *Site) installToolkit(ctx context.Context) error {
-	return s.locked("cuda", func() error {
+	return s.locked(ctx, "cuda", func() error {
 		if _, ok := toolkitIn(s.shared("cuda")); ok {
 			return nil
 		}

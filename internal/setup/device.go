@@ -81,7 +81,7 @@ func (s *Site) probe(ctx context.Context, config goConfig, driver string) (Devic
 	}
 	gpu := Device{Env: append(s.cellEnv(config, true), "CGO_ENABLED=1",
 		"CGO_CFLAGS="+cflags+" "+config.CFlags, "CGO_LDFLAGS="+ldflags+" "+config.LDFlags)}
-	err = s.locked("gpuprobe", func() error {
+	err = s.locked(ctx, "gpuprobe", func() error {
 		// The go command leaves an up-to-date program as it is.
 		probe := s.own("gpuprobe")
 		build := command(ctx, append(slices.Clone(gpu.Env), "GOWORK=off"), s.Go, "build", "-o", probe, "./internal/gpuprobe")

@@ -107,7 +107,7 @@ func (s *Site) installHost(ctx context.Context, full bool) error {
 	if s.kernel == "builtin" || s.gonbObstacle() != nil {
 		return nil
 	}
-	return s.locked("gonb", func() error {
+	return s.locked(ctx, "gonb", func() error {
 		install := func(tool goTool) bool {
 			err := s.slowly("installing "+tool.name+" "+tool.version, func() error { return s.goInstall(ctx, tool) })
 			if err != nil && ctx.Err() == nil {

@@ -143,7 +143,7 @@ func TestGoWrapperFetchesOnlyMissingImports(t *testing.T) {
 	}
 	site, err := Open(Paths{Home: filepath.Join(dir, "home")}, io.Discard)
 	must(t, err)
-	wrapper, err := site.writeGoWrapper()
+	wrapper, err := site.writeGoWrapper(t.Context())
 	must(t, err)
 	env := []string{"GOPROXY=" + proxy.URL, "GONOPROXY=none", "GOSUMDB=off", "GOWORK=auto", "GOFLAGS=-modcacherw", "GOMODCACHE=" + dir + "/cache"}
 	cell := func(imports string) string {

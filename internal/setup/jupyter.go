@@ -26,7 +26,7 @@ var (
 func (s *Site) Jupyter(ctx context.Context, app App) (*exec.Cmd, error) {
 	argv := s.findJupyter(ctx, app)
 	if argv == nil {
-		if err := s.locked("jupyter", func() error { return s.installJupyter(ctx) }); err != nil {
+		if err := s.locked(ctx, "jupyter", func() error { return s.installJupyter(ctx) }); err != nil {
 			return nil, err
 		}
 		argv = s.privateJupyter(app)

@@ -3,7 +3,9 @@
 package setup
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"sync"
 	"testing"
@@ -80,7 +82,7 @@ func TestTutorialsNeverOverwriteEdits(t *testing.T) {
 	m.write("library/notebooks/01-tour.ipynb", "original")
 	m.write("library/notebooks/02-new.ipynb", "original")
 	m.write("work/01-tour.ipynb", "edited")
-	first, err := m.site().CopyTutorials(m.path("work"))
+	first, err := m.site().CopyTutorials(t.Context(), m.path("work"))
 	must(t, err)
 	for name, want := range map[string]string{first: "edited", "02-new.ipynb": "original"} {
 		if got, _ := os.ReadFile(m.path("work/" + name)); string(got) != want {
@@ -101,5 +103,17 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		t.Setenv(name, "gpu")
 		_, err = Open(Paths{}, &m.log)
 		wantText(t, err, name+` is "gpu"`, "auto")
+	}
+}
+
+func TestWaitingForAnotherSetUpCanBeInterrupted(t *testing.T) {
+	site := newMachine(t).site()
+	ctx, cancel := context.WithCancel(t.Context())
+	err := site.locked(ctx, "step", func() error {
+		cancel()
+		return site.locked(ctx, "step", func() error { return nil })
+	})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -47,5 +47,5 @@ func (s *Site) Register(ctx context.Context) error {
 		return err
 	}
 	cmd.Args = append(cmd.Args, "install", "--user", s.kernelspecDir())
-	return s.locked("kernelspec", func() error { return run(cmd) })
+	return s.locked(ctx, "kernelspec", func() error { return run(cmd) })
 }

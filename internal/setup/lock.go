@@ -1,13 +1,16 @@
 package setup
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // locked runs a step of the set-up while no other process runs it. The system drops the lock of a process that dies.
-func (s *Site) locked(name string, step func() error) error {
+func (s *Site) locked(ctx context.Context, name string, step func() error) error {
 	path := s.shared("locks", name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return fmt.Errorf("PPOLY_HOME must be a writable folder: %w", err)
@@ -17,11 +20,22 @@ func (s *Site) locked(name string, step func() error) error {
 		return fmt.Errorf("PPOLY_HOME must be a writable folder: %w", err)
 	}
 	defer file.Close()
-	if lockFile(file, false) != nil {
-		s.say("waiting for another ppoly to finish with %s", name)
-		if err := lockFile(file, true); err != nil {
-			return fmt.Errorf("cannot lock %s: %w", path, err)
-		}
+	if err := s.slowly("waiting for another ppoly to finish with "+name, func() error { return acquire(ctx, file) }); err != nil {
+		return fmt.Errorf("cannot lock %s: %w", path, err)
 	}
 	return step()
+}
+
+// acquire polls, since a blocking lock could not be interrupted.
+func acquire(ctx context.Context, file *os.File) error {
+	for {
+		if err := tryLock(file); !errors.Is(err, errLockHeld) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
 }

@@ -32,7 +32,7 @@ func (s *Site) prepare(ctx context.Context, full bool) error {
 	if err := s.warm(ctx, device, full); err != nil {
 		return err
 	}
-	if err := s.locked("kernelspec", s.writeKernelspec); err != nil {
+	if err := s.locked(ctx, "kernelspec", s.writeKernelspec); err != nil {
 		return err
 	}
 	s.say("%s", Banner(host, device))

@@ -10,12 +10,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func lockFile(file *os.File, wait bool) error {
-	how := unix.LOCK_EX
-	if !wait {
-		how |= unix.LOCK_NB
-	}
-	return unix.Flock(int(file.Fd()), how)
+const errLockHeld = unix.EWOULDBLOCK
+
+func tryLock(file *os.File) error {
+	return unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
 }
 
 // HandOver puts cmd in this process's place, so that signals reach it directly. It returns only on failure.

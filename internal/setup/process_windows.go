@@ -7,11 +7,10 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func lockFile(file *os.File, wait bool) error {
-	how := uint32(windows.LOCKFILE_EXCLUSIVE_LOCK)
-	if !wait {
-		how |= windows.LOCKFILE_FAIL_IMMEDIATELY
-	}
+const errLockHeld = windows.ERROR_LOCK_VIOLATION
+
+func tryLock(file *os.File) error {
+	const how = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
 	return windows.LockFileEx(windows.Handle(file.Fd()), how, 0, 1, 0, new(windows.Overlapped))
 }
 
