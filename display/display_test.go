@@ -153,11 +153,12 @@ func TestTableKeepsSmallCellsAndFarBreaks(t *testing.T) {
 }
 
 func TestFormulaInLaTeX(t *testing.T) {
-	f := ppoly.Must(ppoly.FromBreaks([]float64{-0.5, 0, 1, 3}, [][]float64{{-1, 0, 2. / 3}, {0, math.Pi, -2.5e-9}, {0, 0, 0}}))
+	f := ppoly.Must(ppoly.FromBreaks([]float64{-0.5, 0, 1, 3, 4}, [][]float64{{-1, 0, 2. / 3}, {0, math.Pi, -2.5e-9}, {0, -1, 0}, {0, 0, 0}}))
 	const want = `f(x) = \begin{cases}
--1 + \frac{2}{3} \left(\left(x + 0.5\right)/0.5\right)^{2} & -0.5 \le x < 0 \\[4pt]
+-1 + \frac{2}{3} (2x + 1)^{2} & -0.5 \le x < 0 \\[4pt]
 3.14159 x - 2.5 \cdot 10^{-9} x^{2} & 0 \le x < 1 \\[4pt]
-0 & 1 \le x \le 3 \\[4pt]
+-\left(\frac{x - 1}{2}\right) & 1 \le x < 3 \\[4pt]
+0 & 3 \le x \le 4 \\[4pt]
 0 & \text{otherwise}
 \end{cases}`
 	if got := Formula(f).LaTeX; got != want {

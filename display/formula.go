@@ -31,21 +31,21 @@ func Formula(f ppoly.Poly) Markup {
 
 // A notation holds the format strings of one way to write mathematics.
 type notation struct {
-	fraction, scientific, group  string
-	when, otherwise              string
-	atMost, moreTerms, moreCases string
-	power                        func(k int) string
+	fraction, scientific, quotient string
+	when, otherwise                string
+	atMost, moreTerms, moreCases   string
+	power                          func(k int) string
 }
 
 var (
 	plain = notation{
-		fraction: "%d/%d", scientific: "%se%d", group: "(%s)",
+		fraction: "%d/%d", scientific: "%se%d", quotient: "((%s)/%s)",
 		when: "%s  for %s", otherwise: "0  otherwise",
 		atMost: "≤", moreTerms: "…", moreCases: "⋮",
 		power: superscript,
 	}
 	latex = notation{
-		fraction: `\frac{%d}{%d}`, scientific: `%s \cdot 10^{%d}`, group: `\left(%s\right)`,
+		fraction: `\frac{%d}{%d}`, scientific: `%s \cdot 10^{%d}`, quotient: `\left(\frac{%s}{%s}\right)`,
 		when: "%s & %s", otherwise: `0 & \text{otherwise}`,
 		atMost: `\le`, moreTerms: `\cdots`, moreCases: `\quad\vdots`,
 		power: func(k int) string { return "^{" + strconv.Itoa(k) + "}" },
@@ -82,9 +82,9 @@ func (n notation) variable(start, width float64) string {
 	case width == 1 && start == 0:
 		return "x"
 	case width == 1:
-		return fmt.Sprintf(n.group, minus("x", start))
+		return "(" + minus("x", start) + ")"
 	case m > 1 && modest(m) && modest(m*start):
-		return fmt.Sprintf(n.group, minus(position(m)+"x", m*start))
+		return "(" + minus(position(m)+"x", m*start) + ")"
 	}
 	return fmt.Sprintf(n.quotient, minus("x", start), n.number(strconv.FormatFloat(width, 'g', 12, 64)))
 }
