@@ -131,8 +131,8 @@ func TestLongTablesKeepHeadAndTail(t *testing.T) {
 		value      any
 		head, tail string
 	}{
-		{Table(long), "[0, 0.0009765625)", "[1.9990234375, 2]"},
-		{Formula(long), "0 ≤ x < 0.0009765625", "1.9990234375 ≤ x ≤ 2"},
+		{Table(long), "[0, 0.000976562)", "[1.999023438, 2]"},
+		{Formula(long), "0 ≤ x < 0.000976562", "1.999023438 ≤ x ≤ 2"},
 		{Table(ppoly.BSpline(30)), "t³", "t²⁹"},
 		{hilbert{}, "0.333333", "4.65661e-10"},
 		{slices.Repeat([]ppoly.Poly{long}, 20), "2048 cells", "2048 cells"},
@@ -148,6 +148,14 @@ func TestLongTablesKeepHeadAndTail(t *testing.T) {
 func TestTableKeepsSmallCellsAndFarBreaks(t *testing.T) {
 	f := ppoly.Must(ppoly.New(ppoly.Piece{A: 1 << 40, B: 1<<40 + 2}, [][]float64{{1, 0}, {3e-200, -1e-205}}))
 	if text := Table(f).Text; !strings.Contains(text, "[1099511627777, 1099511627778]  3e-200  -1e-205") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
+func TestBreakpointsDropRoundingAndStayDistinct(t *testing.T) {
+	breaks := []float64{0, math.Nextafter(0.8, 0), 1, 1 + 1e-12}
+	text := Table(ppoly.Must(ppoly.FromBreaks(breaks, [][]float64{{1}, {2}, {3}}))).Text
+	if !strings.Contains(text, "[0.8, 1)") || !strings.Contains(text, "[1, 1.000000000001]") {
 		t.Errorf("got\n%s", text)
 	}
 }

@@ -2,6 +2,7 @@ package display
 
 import (
 	"fmt"
+	"image/png"
 	"io"
 	"math"
 	"path/filepath"
@@ -116,7 +117,7 @@ func (fig *Figure) Save(path string) error {
 	var write func(render.Picture, io.Writer) error
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".png":
-		write = func(p render.Picture, w io.Writer) error { return p.PNG(w, 300) }
+		write = func(p render.Picture, w io.Writer) error { return p.PNG(w, 300, png.DefaultCompression) }
 	case ".svg":
 		write = render.Picture.SVG
 	case ".pdf":

@@ -59,18 +59,19 @@ func (n notation) cases(f ppoly.Poly) []string {
 			cases = append(cases, n.moreCases)
 			continue
 		}
-		lo, hi, below := f.Break(i), f.Break(i+1), "<"
+		lo, hi, below := shownBreak(f, i), shownBreak(f, i+1), "<"
 		if i == f.Len()-1 {
 			below = n.atMost
 		}
 		where := strings.Join([]string{n.number(position(lo)), n.atMost, "x", below, n.number(position(hi))}, " ")
-		cases = append(cases, fmt.Sprintf(n.when, n.polynomial(shownCoeffs(f, i), n.variable(lo, hi-lo)), where))
+		cases = append(cases, fmt.Sprintf(n.when, n.polynomial(shownCoeffs(f, i), n.variable(f, i)), where))
 	}
 	return append(cases, n.otherwise)
 }
 
 // variable writes (x − start)/width so that a power can follow, as (mx − k) where m and k are modest whole numbers.
-func (n notation) variable(start, width float64) string {
+func (n notation) variable(f ppoly.Poly, cell int) string {
+	start, width := f.Break(cell), f.Break(cell+1)-f.Break(cell)
 	minus := func(x string, a float64) string {
 		if a == 0 {
 			return x
@@ -82,11 +83,11 @@ func (n notation) variable(start, width float64) string {
 	case width == 1 && start == 0:
 		return "x"
 	case width == 1:
-		return "(" + minus("x", start) + ")"
+		return "(" + minus("x", shownBreak(f, cell)) + ")"
 	case m > 1 && modest(m) && modest(m*start):
 		return "(" + minus(position(m)+"x", m*start) + ")"
 	}
-	return fmt.Sprintf(n.quotient, minus("x", start), n.number(strconv.FormatFloat(width, 'g', 12, 64)))
+	return fmt.Sprintf(n.quotient, minus("x", shownBreak(f, cell)), n.number(sixDigits(width)))
 }
 
 func (n notation) polynomial(coeffs []float64, variable string) string {

@@ -93,10 +93,10 @@ func textTable(caption string, table [][]string) string {
 func htmlTable(caption string, table [][]string) string {
 	var b strings.Builder
 	element := func(tag, text string) { b.WriteString("<" + tag + ">" + html.EscapeString(text) + "</" + tag + ">") }
-	b.WriteString(`<div class="tex2jax_ignore mathjax_ignore">`)
+	b.WriteString(`<div class="tex2jax_ignore mathjax_ignore" style="overflow:auto">`)
 	element("p", caption)
 	if len(table) > 0 {
-		b.WriteString(`<table style="margin-left:0"><thead><tr>`)
+		b.WriteString(`<table style="margin-left:0;white-space:nowrap"><thead><tr>`)
 		for _, name := range table[0] {
 			element("th", name)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"image/png"
 	"math"
 	"strings"
 
@@ -25,19 +26,19 @@ const (
 // pictureMessage puts an SVG in an img element, the one way in which an untrusted notebook shows it.
 // The PNG is for viewers and exporters that take no HTML.
 func pictureMessage(p render.Picture, text string) pipe.Message {
-	var svg, png bytes.Buffer
-	if err := errors.Join(p.SVG(&svg), p.PNG(&png, 2*cssDPI)); err != nil {
+	var svg, raster bytes.Buffer
+	if err := errors.Join(p.SVG(&svg), p.PNG(&raster, 2*cssDPI, png.BestSpeed)); err != nil {
 		panic(err) // writing to memory does not fail
 	}
 	mime, inline := "image/svg+xml", svg.Bytes()
 	if len(inline) > maxInlineSVG {
-		mime, inline = mimePNG, png.Bytes()
+		mime, inline = mimePNG, raster.Bytes()
 	}
 	width, height := int(math.Round(p.Width.Dots(cssDPI))), int(math.Round(p.Height.Dots(cssDPI)))
 	img := fmt.Sprintf(`<div><img src="data:%s;base64,%s" width="%d" style="max-width:100%%" alt="%s"></div>`,
 		mime, base64.StdEncoding.EncodeToString(inline), width, html.EscapeString(text))
 	return pipe.Message{
-		Data:     map[string]any{mimeText: text, mimeHTML: img, mimePNG: png.Bytes()},
+		Data:     map[string]any{mimeText: text, mimeHTML: img, mimePNG: raster.Bytes()},
 		Metadata: map[string]any{mimePNG: map[string]any{"width": width, "height": height}},
 	}
 }

@@ -36,7 +36,7 @@ func Table(f ppoly.Poly) Markup {
 				end = "]"
 			}
 			coeffs := shownCoeffs(f, i)
-			return "[" + position(f.Break(i)) + ", " + position(f.Break(i+1)) + end,
+			return "[" + position(shownBreak(f, i)) + ", " + position(shownBreak(f, i+1)) + end,
 				func(k int) string { return sixDigits(coeffs[k]) }
 		},
 	}.markup()
@@ -46,8 +46,25 @@ func summary(f ppoly.Poly) string {
 	if f.Len() == 0 {
 		return "zero, with no cells"
 	}
-	lo, hi := f.Bounds()
+	lo, hi := shownBreak(f, 0), shownBreak(f, f.Len())
 	return fmt.Sprintf("degree %d, %s on [%s, %s]", f.Degree(), count(f.Len(), "cell"), position(lo), position(hi))
+}
+
+// shownBreak rounds a breakpoint to six digits, or to as many more as keep it within a millionth of the cells beside it.
+func shownBreak(f ppoly.Poly, i int) float64 {
+	x, gap := f.Break(i), math.Inf(1)
+	if i > 0 {
+		gap = x - f.Break(i-1)
+	}
+	if i < f.Len() {
+		gap = min(gap, f.Break(i+1)-x)
+	}
+	for digits := 6; digits < 17; digits++ {
+		if short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64); math.Abs(short-x) <= 1e-6*gap {
+			return short
+		}
+	}
+	return x
 }
 
 // shownCoeffs returns the powers of cell i, without the residue that converting to them leaves in place of zeros.
@@ -77,7 +94,7 @@ func count(n int, noun string) string {
 
 func sixDigits(x float64) string { return strconv.FormatFloat(x+0, 'g', 6, 64) }
 
-// position keeps every digit, since breakpoints may differ only in the last.
+// position keeps every digit, and writes large whole numbers out.
 func position(x float64) string {
 	if size := math.Abs(x); size == 0 || size >= 1e-4 && size < 1e16 {
 		return strconv.FormatFloat(x+0, 'f', -1, 64)

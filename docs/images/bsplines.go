@@ -12,7 +12,7 @@ import (
 )
 
 func main() {
-	fig := display.Plot().Title("B-splines, each the last convolved with the unit box").Size(5, 2.6)
+	fig := display.Plot().Title("B-splines by repeated convolution").Size(4.4, 2.2)
 	box := ppoly.BSpline(1)
 	for order, f := 1, box; order <= 4; order, f = order+1, f.Convolution(box) {
 		fig.Add(fmt.Sprint("order ", order), f)

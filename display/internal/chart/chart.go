@@ -152,7 +152,7 @@ func (c *Chart) Draw(page draw.Canvas) {
 	}
 	p.Draw(page)
 
-	for _, layer := range []func(pen, curve){pen.lines, pen.marks} {
+	for _, layer := range []func(pen, curve){pen.lines, pen.knots, pen.ends} {
 		for i, curve := range c.curves {
 			layer(pen{area, c.x, c.y, lineStyle(i)}, curve)
 		}
@@ -172,6 +172,6 @@ func setAxis(dst *plot.Axis, a axis, length, spacing vg.Length, label, name stri
 	dst.Min, dst.Max = -a.margin, 1+a.margin
 	dst.Label.Text, dst.Label.Padding = label, 3
 	dst.Tick.Marker, dst.Tick.Length = plot.ConstantTicks(ticks), 3.5
-	dst.Color, dst.Tick.Color, dst.Padding = ink, ink, 0
+	dst.Color, dst.Tick.Color, dst.Padding = ink, ink, -dst.Width/2 // so that the axes meet
 	return ticks
 }

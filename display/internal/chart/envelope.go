@@ -46,6 +46,7 @@ func (s *scanner) read(first, end int) []float64 {
 func (s *scanner) envelope(first, end int) envelope {
 	order := s.f.Degree() + 1
 	e := envelope{values: noValues}
+	var probed []float64 // the last row whose inside was searched
 	for cell := first; cell < end; {
 		for rows := s.read(cell, end); len(rows) > 0; rows, cell = rows[order:], cell+1 {
 			row := rows[:order]
@@ -59,8 +60,9 @@ func (s *scanner) envelope(first, end int) envelope {
 			}
 			e.last = right
 			e.values = e.values.with(left).with(right)
-			if order > 2 && mayLeave(e.values, row, bend) {
+			if order > 2 && mayLeave(e.values, row, bend) && !alike(row, probed, e.values.negligible()) {
 				e.values = s.withInterior(e.values, row)
+				probed = append(probed[:0], row...)
 			}
 		}
 	}
@@ -83,10 +85,21 @@ func ends(row []float64) (left, right, bend float64) {
 	return left, right, bend
 }
 
+// negligible is a difference that takes well under a pixel on any axis that covers r.
+func (r Range) negligible() float64 { return (r.Hi/2 - r.Lo/2) * 1e-3 }
+
+// alike reports whether two cells differ nowhere by more than tolerance, as those of a periodic function do.
+func alike(a, b []float64, tolerance float64) bool {
+	for k := range b {
+		tolerance -= math.Abs(a[k] - b[k])
+	}
+	return len(b) > 0 && tolerance >= 0
+}
+
 // mayLeave reports whether a cell whose ends lie in r might visibly leave it between them.
 // The cell stays within 2·bend of its chord, and within |c_1| + bend of its mean.
 func mayLeave(r Range, row []float64, bend float64) bool {
-	if bend <= (r.Hi/2-r.Lo/2)*1e-3 || bend <= math.Abs(row[0])*1e-15 {
+	if bend <= r.negligible() || bend <= math.Abs(row[0])*1e-15 {
 		return false
 	}
 	reach := math.Abs(row[1]) + bend

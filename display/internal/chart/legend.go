@@ -2,6 +2,7 @@ package chart
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 
@@ -53,7 +54,7 @@ func newLegend(series []Series, room vg.Point) legend {
 		}
 		if isLast := vg.Length(len(rows)+2)*rowHeight > room.Y; isLast && n < len(entries) {
 			for ; ; n-- {
-				row := append(entries[:n:n], entry{fmt.Sprintf("and %d more", len(entries)-n), -1})
+				row := slices.Concat(entries[:n], []entry{{fmt.Sprintf("and %d more", len(entries)-n), -1}})
 				if n == 0 || rowWidth(row) <= room.X {
 					return append(rows, row)
 				}

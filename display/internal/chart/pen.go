@@ -56,16 +56,19 @@ func (p pen) lines(c curve) {
 	}
 }
 
-func (p pen) marks(c curve) {
+func (p pen) knots(c curve) {
+	for _, at := range c.knots {
+		p.dot(at, knotRadius, p.style.Color)
+	}
+}
+
+func (p pen) ends(c curve) {
 	for _, at := range c.open {
 		p.dot(at, endRadius, p.style.Color)
 		p.dot(at, endRadius-1, color.White)
 	}
 	for _, at := range c.closed {
 		p.dot(at, endRadius, p.style.Color)
-	}
-	for _, at := range c.knots {
-		p.dot(at, knotRadius, p.style.Color)
 	}
 }
 

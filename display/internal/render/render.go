@@ -24,10 +24,10 @@ type Picture struct {
 }
 
 // PNG writes the picture at dpi dots an inch.
-func (p Picture) PNG(w io.Writer, dpi int) error {
+func (p Picture) PNG(w io.Writer, dpi int, level png.CompressionLevel) error {
 	c := vgimg.NewWith(vgimg.UseWH(p.Width, p.Height), vgimg.UseDPI(dpi)) // starts white
 	p.Draw(p.on(c))
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	encoder := png.Encoder{CompressionLevel: level}
 	return encoder.Encode(w, c.Image())
 }
 
