@@ -101,6 +101,12 @@ func (p *Pool) Get(bytes int64) (*Block, error) {
 // Put takes back at once a block that its caller will not use again.
 func (p *Pool) Put(block *Block) { p.reclaim(block.Address) }
 
+// Release gives every dead and idle block back to the device.
+func (p *Pool) Release() error {
+	p.collect(0)
+	return p.trim(0)
+}
+
 // Usage returns the current counts, without forcing a collection.
 func (p *Pool) Usage() Usage {
 	p.sweep()

@@ -1,0 +1,112 @@
+// Package program lists the CUDA programs and their specialisations. It is plain Go, and needs no GPU.
+package program
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// The shapes of work that kernels and their launchers agree on.
+const (
+	Threads       = 128 // in every block
+	EvaluatePairs = 2   // of points for each thread
+	SumItems      = 8   // values for each thread
+	TileRounds    = 8   // cells for each thread of an antiderivative
+	MaxLogRadix   = 3
+)
+
+// Program is a source file with values for its macros.
+type Program struct {
+	File   string
+	macros string
+	inline *legendre.Table
+}
+
+// The programs that have no specialisations.
+var (
+	Ramp     = Program{File: "ramp.cu"}
+	Convolve = Program{File: "convolve.cu"}
+	Spectrum = Program{File: "spectrum.cu"}
+)
+
+func specialised(file, macros string, values ...any) Program {
+	return Program{File: file, macros: fmt.Sprintf(macros, values...)}
+}
+
+// Evaluate returns the evaluation kernel.
+func Evaluate(width int, m *mesh.Mesh, outside engine.Outside) Program {
+	return specialised("evaluate.cu", "WIDTH=%d KIND=%d OUTSIDE=%d PAIRS=%d", width, MeshKind(m), outside, EvaluatePairs)
+}
+
+// MeshKind returns the kind of a mesh as mesh.cuh numbers them.
+func MeshKind(m *mesh.Mesh) int {
+	if m.Kind == mesh.Listed && m.Step == 0 {
+		return int(mesh.Listed) + 1
+	}
+	return int(m.Kind)
+}
+
+// Sum returns the weighted sums.
+func Sum(width int) Program { return specialised("sum.cu", "WIDTH=%d ITEMS=%d", width, SumItems) }
+
+// Resample returns the kernel that moves rows to a finer mesh.
+func Resample(width int) Program { return specialised("resample.cu", "WIDTH=%d", width) }
+
+// Reduce returns the reductions. Without a second operand, widthB is 0.
+func Reduce(widthA, widthB int) Program {
+	return specialised("reduce.cu", "WIDTH=%d WIDTH_B=%d", widthA, widthB)
+}
+
+// Accumulate returns the steps of an antiderivative.
+func Accumulate(width int) Program {
+	return specialised("accumulate.cu", "WIDTH=%d ROUNDS=%d", width, TileRounds)
+}
+
+// FFT returns one pass of an FFT.
+func FFT(logRadix int) Program { return specialised("fft.cu", "LOG_RADIX=%d", logRadix) }
+
+// Table returns the kernel that applies a table to so many cells of a first operand, and for a bilinear table to one of
+// a second. A table whose rows fit in registers becomes part of the code.
+func Table(t *legendre.Table, cells, widthA, widthB int) Program {
+	p := specialised("table.cu", "WIDTH_A=%d WIDTH_B=%d CELLS=%d OUTPUTS=%d", widthA, widthB, cells, len(t.Terms))
+	if len(t.Terms) <= 32 && cells*widthA+widthB <= 40 && t.Size <= 1024 {
+		p.inline = t
+	}
+	return p
+}
+
+// Inlined reports whether the program holds its table as code.
+func (p Program) Inlined() bool { return p.inline != nil }
+
+// Key identifies the program within a process, and names it in errors.
+func (p Program) Key() string {
+	if p.Inlined() {
+		return p.File + " " + p.macros + " " + p.inline.Name
+	}
+	return p.File + " " + p.macros
+}
+
+// Source returns the text to compile, which includes the files of package kernels by name.
+func (p Program) Source() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "#define THREADS %d\n", Threads)
+	for macro := range strings.FieldsSeq(p.macros) {
+		fmt.Fprintf(&text, "#define %s\n", strings.Replace(macro, "=", " ", 1))
+	}
+	if p.Inlined() {
+		text.WriteString("#define TABLE")
+		for k, terms := range p.inline.Terms {
+			fmt.Fprintf(&text, " \\\n  out[%d] = 0", k)
+			for _, t := range terms {
+				fmt.Fprintf(&text, " + %x * a[%d] * (WIDTH_B ? b[%d] : 1.0)", t.Weight, t.A, t.B)
+			}
+			text.WriteString(";")
+		}
+	}
+	fmt.Fprintf(&text, "\n#include %q\n", p.File)
+	return text.String()
+}

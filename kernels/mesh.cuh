@@ -1,0 +1,58 @@
+// Breakpoints, rounded exactly as package mesh rounds them.
+#pragma once
+#include "common.cuh"
+
+enum { DYADIC, UNIFORM, EVEN_LIST, UNEVEN_LIST };
+
+#define MESH_PARAMS(m)                                                                                       \
+  i64 m##_kind, i64 m##_n, i64 m##_first, double m##_origin, double m##_step, double m##_lo, double m##_hi, \
+      double m##_density, const double* m##_breaks, const int* m##_buckets
+#define MESH(m) \
+  Mesh m { (int)m##_kind, m##_n, m##_first, m##_origin, m##_step, m##_lo, m##_hi, m##_density, m##_breaks, m##_buckets }
+
+// floor(u) held between 0 and last, and 0 for NaN.
+__device__ inline i64 clamp_index(double u, i64 last) { return (i64)fmin(fmax(u, 0.0), (double)last); }
+
+struct Mesh {
+  int kind;
+  i64 n, first;
+  double origin, step, lo, hi;
+  double density;  // cells, or buckets, to the unit
+  const double* breaks;
+  const int* buckets;
+
+  __device__ double at(i64 i) const {
+    if (kind >= EVEN_LIST) return __ldg(breaks + i);
+    return i == 0 ? lo : i == n ? hi : __dadd_rn(origin, __dmul_rn((double)(first + i), step));
+  }
+
+  __device__ double width(i64 i) const { return kind == DYADIC ? step : at(i + 1) - at(i); }
+
+  // The cell that holds x, or the nearer end cell, and x's place t in it.
+  __device__ i64 locate(double x, double& t) const {
+    if (kind == DYADIC) {
+      double u = x * density, start = fmin(fmax(floor(u), (double)first), (double)(first + n - 1));
+      t = u - start;
+      return (i64)start - first;
+    }
+    i64 cell = kind == UNEVEN_LIST ? search(x) : clamp_index((x - lo) * density, n - 1);
+    double left = at(cell), right = at(cell + 1);
+    if (kind != UNEVEN_LIST && (x < left && cell > 0 || x >= right && cell < n - 1)) {
+      cell += x < left ? -1 : 1;
+      left = at(cell);
+      right = at(cell + 1);
+    }
+    t = (x - left) / (right - left);
+    return cell;
+  }
+
+  __device__ int search(double x) const {
+    i64 bucket = clamp_index((x - lo) * density, 2 * n - 1);
+    int from = __ldg(buckets + bucket), to = __ldg(buckets + bucket + 1);
+    while (from < to) {
+      int mid = (from + to + 1) / 2;
+      if (x >= __ldg(breaks + mid)) from = mid; else to = mid - 1;
+    }
+    return from;
+  }
+};

@@ -1,0 +1,98 @@
+package ppoly_test
+
+import (
+	"math"
+	"runtime"
+	"sync"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// These sizes cross the boundaries between the CPU's chunks and the GPU's blocks, and fill none exactly.
+const manyCells = 150_001
+
+func TestManyCellsObeyPointwiseDefinitions(t *testing.T) {
+	others := everyKind(seeded(11), manyCells/3, 2)
+	for name, f := range everyKind(seeded(10), manyCells, 3) {
+		t.Run(name, func(t *testing.T) {
+			rng, xs := seeded(12), make([]float64, 20_001)
+			for i := range xs {
+				xs[i] = 3.2*rng.Float64() - 1.1
+			}
+			for _, g := range []ppoly.Poly{f.D(), others["dyadic"], others["uneven"]} {
+				agreeAt(t, "Sub", xs, f.Sub(g), func(x float64) float64 { return f.At(x) - g.At(x) }, 1e-13)
+				product := f.Mul(g)
+				agreeAt(t, "Mul", xs, product, func(x float64) float64 { return f.At(x) * g.At(x) }, 1e-13)
+				near(t, "Dot", f.Dot(g), product.Integral(), 1e-15*f.Norm()*g.Norm())
+			}
+			agreeAt(t, "Upscale", xs, f.Upscale(2), f.At, 1e-13)
+			agreeAt(t, "Stretch", xs, f.Stretch(-1), func(x float64) float64 { return f.At(-x) }, 1e-13)
+
+			parts := make([]float64, f.Len())
+			for i, row := range f.Legendre() {
+				parts[i] = row[0] * (f.Break(i+1) - f.Break(i))
+			}
+			near(t, "Integral", f.Integral(), floats.SumCompensated(parts), 1e-16)
+			antiderivative := f.Antiderivative()
+			for _, i := range []int{0, 1, 1023, 1024, 1025, 65_536, manyCells - 1, manyCells} {
+				near(t, "Antiderivative", antiderivative.At(f.Break(i)), floats.SumCompensated(parts[:i]), 1e-16)
+			}
+			agreeAt(t, "D of Antiderivative", xs, antiderivative.D(), f.At, 1e-13)
+		})
+	}
+}
+
+func TestHalvingUndoesUpscale(t *testing.T) {
+	f := randomOn(seeded(13), ppoly.Piece{A: -2, B: manyCells + 1}, 3)
+	for name, g := range map[string]ppoly.Poly{"Coarsen": f.Upscale(1).Coarsen(), "Cr": f.Upscale(1).Cr()} {
+		near(t, name, g.Sub(f).Norm(), 0, 1e-14*f.Norm())
+	}
+}
+
+func TestLongSumsDoNotDrift(t *testing.T) {
+	f := ppoly.BSpline(1).MulScalar(0.1).Upscale(22)
+	near(t, "Integral", f.Integral(), 0.1, 2e-16)
+	near(t, "Norm", f.Norm(), 0.1, 2e-16)
+	agree(t, "Antiderivative", f.Antiderivative(), func(x float64) float64 { return 0.1 * x }, 2e-15)
+}
+
+func TestFFTAgreesWithTheDirectSum(t *testing.T) {
+	for _, c := range [][4]int{{129, 129, 0, 0}, {256, 256, 3, 3}, {257, 256, 2, 0}, {700, 1500, 1, 4}, {40_000, 130, 3, 3}, {130, 140, 31, 32}} {
+		rng := seeded(14)
+		f, g := randomOn(rng, ppoly.Piece{D: 3, B: c[0]}, c[2]), randomOn(rng, ppoly.Piece{D: 3, A: -5, B: c[1] - 5}, c[3])
+		direct := f.ConvolutionDirect(g)
+		near(t, "their distance", f.Convolution(g).Sub(direct).Norm(), 0, 1e-14*direct.Norm())
+	}
+}
+
+func TestLongConvolutionsOfSplinesAreSplines(t *testing.T) {
+	n3, n6 := ppoly.BSpline(3), ppoly.BSpline(6)
+	agree(t, "FFT", n3.Upscale(14).Convolution(n3), n6.At, 1e-13)
+	// Restricting leaves one odd cell, and so an uneven mesh.
+	uneven := n3.Upscale(5).Restrict(0, 1.3).Add(n3.Restrict(1.3, 3))
+	agree(t, "cell by cell", uneven.Convolution(uneven.Upscale(1).Shift(0.01)), n6.Shift(0.01).At, 1e-13)
+}
+
+func TestGoroutinesShareAPolyAndGetTheSameBits(t *testing.T) {
+	kinds := everyKind(seeded(15), 40_000, 3)
+	f, g, xs := kinds["uneven"].MulScalar(2), kinds["dyadic"], probes(kinds["uneven"])
+	compute := func() [4]float64 {
+		return [4]float64{f.Mul(g).Integral(), f.Antiderivative().At(1), floats.Sum(f.Batch(xs)), g.Add(g.D()).Norm()}
+	}
+	var results [16][4]float64
+	var group sync.WaitGroup
+	for i := range results {
+		group.Go(func() { results[i] = compute() })
+	}
+	group.Wait()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	want := compute()
+	for _, got := range results {
+		if got != want || math.IsNaN(got[0]) {
+			t.Fatalf("got %v, and %v on one thread", got, want)
+		}
+	}
+}
