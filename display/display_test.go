@@ -62,7 +62,8 @@ func svgText(t *testing.T, m pipe.Message) []string {
 
 func TestPolyIsAPlotWithItsTable(t *testing.T) {
 	m := only(t, ppoly.BSpline(3))
-	if page := m.Data[mimeHTML].(string); !strings.Contains(page, "<tr><th>[1, 2)</th><td>0.5</td><td>1</td><td>-1</td></tr>") {
+	page := regexp.MustCompile(` style="[^"]*"`).ReplaceAllString(m.Data[mimeHTML].(string), "")
+	if !strings.Contains(page, "<tr><th>[1, 2)</th><td>0.5</td><td>1</td><td>-1</td></tr>") {
 		t.Errorf("the middle cell is missing from %s", inlineSVG.ReplaceAllString(page, ""))
 	}
 	if !slices.Contains(svgText(t, m), "3") {
@@ -115,6 +116,29 @@ func TestWhatEachValueShows(t *testing.T) {
 		}
 		if test.rich == "" && len(m.Data) > 1 || test.rich != "" && m.Data[test.rich] == nil {
 			t.Errorf("%q has %d forms, want text and %q", test.text, len(m.Data), test.rich)
+		}
+	}
+}
+
+func TestExtremeFunctionsGiveSoundPictures(t *testing.T) {
+	wave := make([]float64, 256)
+	wave[255] = 1
+	hat := ppoly.BSpline(2)
+	for name, value := range map[string]any{
+		"degree 255":         ppoly.Must(ppoly.FromLegendre(ppoly.Piece{B: 1}, [][]float64{wave})),
+		"values overflow":    ppoly.Must(ppoly.FromLegendre(ppoly.Piece{B: 2}, [][]float64{{1e308, 1e308}, {-1e308, 1e308}})),
+		"least amplitude":    ppoly.BSpline(1).MulScalar(5e-324),
+		"one ulp wide":       ppoly.Box(1, math.Nextafter(1, 2)),
+		"very unequal cells": ppoly.Must(ppoly.FromBreaks([]float64{0, 1e-300, 1e300}, [][]float64{{5}, {1}})),
+		"far apart":          []ppoly.Poly{hat, hat.T(1 << 50)},
+		"widest view":        Plot(hat).XRange(-math.MaxFloat64, math.MaxFloat64).YRange(-math.MaxFloat64, math.MaxFloat64),
+		"narrowest view":     Plot(hat).XRange(0, 5e-324).YRange(0, 5e-324),
+		"view of nothing":    Plot(hat).XRange(5, 6).YRange(5, 6),
+		"crowded":            Plot(hat, hat).Size(2, 2).Title(strings.Repeat("long ", 99)).XLabel("x").YLabel("y"),
+	} {
+		match := inlineSVG.FindStringSubmatch(only(t, value).Data[mimeHTML].(string))
+		if svg := string(ppoly.Must(base64.StdEncoding.DecodeString(match[1]))); strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") {
+			t.Errorf("%s: the picture holds a number that is not finite", name)
 		}
 	}
 }

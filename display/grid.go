@@ -92,11 +92,13 @@ func textTable(caption string, table [][]string) string {
 // htmlTable sets no colours, so that the notebook's theme applies. Its classes keep MathJax off dollar signs.
 func htmlTable(caption string, table [][]string) string {
 	var b strings.Builder
-	element := func(tag, text string) { b.WriteString("<" + tag + ">" + html.EscapeString(text) + "</" + tag + ">") }
+	element := func(tag, text string) {
+		b.WriteString("<" + tag + ` style="white-space:nowrap">` + html.EscapeString(text) + "</" + tag + ">")
+	}
 	b.WriteString(`<div class="tex2jax_ignore mathjax_ignore" style="overflow:auto">`)
-	element("p", caption)
+	b.WriteString("<p>" + html.EscapeString(caption) + "</p>")
 	if len(table) > 0 {
-		b.WriteString(`<table style="margin-left:0;white-space:nowrap"><thead><tr>`)
+		b.WriteString(`<table style="margin-left:0"><thead><tr>`)
 		for _, name := range table[0] {
 			element("th", name)
 		}
