@@ -35,6 +35,10 @@ var (
 	showCall     = regexp.MustCompile(`(?m)^\s*display\.Show\(`)
 )
 
+func assertsSomething(cell notebook.Cell) bool {
+	return cell.Type == "code" && (cell.Metadata["ppoly"] != nil || testFunction.MatchString(string(cell.Source)))
+}
+
 // complaints lists what is wrong with an executed cell, including all that leaves nbconvert's exit code at 0.
 func complaints(cell notebook.Cell, want expectations) (found []string) {
 	complain := func(format string, args ...any) { found = append(found, fmt.Sprintf(format, args...)) }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -25,20 +26,7 @@ func TestMain(m *testing.M) {
 
 // buildCommand builds ppoly, whose "run" sets Jupyter up, uses GoNB if it is installed, and never fetches it.
 var buildCommand = sync.OnceValues(func() (path string, err error) {
-	// The go command reuses a test's result until a file that the test looked at changes.
-	err = filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Name() == ".git" && entry.IsDir() {
-			return fs.SkipDir
-		}
-		_, _ = os.Stat(path)
-		return nil
-	})
-	if err != nil {
-		return "", err
-	}
-	for _, name := range []string{"PATH", "PPOLY_KERNEL", "PPOLY_DEVICE", "PPOLY_HOME"} {
-		os.Getenv(name)
-	}
+	touchInputs()
 	if scratch, err = os.MkdirTemp("", "ppoly test "); err != nil {
 		return "", err
 	}
@@ -48,6 +36,21 @@ var buildCommand = sync.OnceValues(func() (path string, err error) {
 	}
 	return path, nil
 })
+
+// touchInputs looks at all that the child processes depend on, because the go command
+// reuses a test's result until something that the test itself looked at changes.
+func touchInputs() {
+	_ = filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == ".git" && entry.IsDir() {
+			return fs.SkipDir
+		}
+		_, _ = os.Stat(path)
+		return nil
+	})
+	for _, name := range []string{"PATH", "PPOLY_KERNEL", "PPOLY_DEVICE", "PPOLY_HOME"} {
+		os.Getenv(name)
+	}
+}
 
 // execute runs a copy of a notebook in a folder of its own, and returns the output's path and all that ppoly said.
 func execute(t *testing.T, source, outName string) (out, log string, err error) {
@@ -125,6 +128,9 @@ func TestNotebooks(t *testing.T) {
 
 func testNotebook(t *testing.T, path string) {
 	cells, wants := read(t, path)
+	if !slices.ContainsFunc(cells, assertsSomething) {
+		t.Error("the notebook has neither a test nor an expectation")
+	}
 	out, log, err := execute(t, path, "out.ipynb")
 	for i, want := range wants {
 		if want.Fails != nil {

@@ -21,7 +21,7 @@ func (d Device) String() string {
 	if d.gpu == "" {
 		return "the CPU, because " + d.reason
 	}
-	return "the GPU " + d.gpu
+	return "the GPU " + d.gpu + ", which passed a trial"
 }
 
 // FindDevice probes the GPU, as PPOLY_DEVICE says, with what is installed.
