@@ -68,6 +68,9 @@ func (f *Poly) refined(job device.Job, target *mesh.Mesh) engine.Rows {
 // refinedBound bounds f's coefficients on any part of a cell, and what computing them passes through.
 func (f *Poly) refinedBound() float64 { return f.bound * float64(2*f.width()*f.width()) }
 
+// minFoldCells is how many refined cells a sum may always hold at once.
+const minFoldCells = 1 << 16
+
 // sumOn returns Σ weights[i]·terms[i] on the target mesh, in one pass over the result.
 func sumOn(op string, target mesh.Mesh, degree int, weights []float64, terms []Poly) Poly {
 	if target.N == 0 {
@@ -79,14 +82,23 @@ func sumOn(op string, target mesh.Mesh, degree int, weights []float64, terms []P
 	}
 	job := device.Start(op, work(target.N, degree+1), data...)
 	dst := job.Alloc(target.N, degree+1)
-	operands, bound := make([]engine.Operand, 0, len(terms)), 0.0
+	operands, bound, temporary := make([]engine.Operand, 0, len(terms)), 0.0, 0
 	for i := range terms {
-		if terms[i].mesh.N > 0 {
-			operand := terms[i].on(job, &target)
-			operand.Weight = weights[i]
-			operands = append(operands, operand)
-			bound += math.Abs(weights[i]) * terms[i].refinedBound()
+		if terms[i].mesh.N == 0 {
+			continue
 		}
+		if temporary > max(2*target.N, minFoldCells) {
+			// Terms on meshes of their own are refined to the target's. Fold those copies before they pile up.
+			folded := job.Alloc(target.N, degree+1)
+			job.Check(job.Engine().Sum(folded, operands))
+			clear(operands)
+			operands, temporary = append(operands[:0], engine.Operand{Rows: folded, Weight: 1}), 0
+		}
+		operand := terms[i].on(job, &target)
+		operand.Weight = weights[i]
+		operands = append(operands, operand)
+		temporary += max(0, operand.Len-terms[i].mesh.N)
+		bound += math.Abs(weights[i]) * terms[i].refinedBound()
 	}
 	job.Check(job.Engine().Sum(dst, operands))
 	return result(job, target, dst, bound)

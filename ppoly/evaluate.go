@@ -13,6 +13,9 @@ import (
 // For many points, [Poly.Batch] is several times faster.
 func (f Poly) At(x float64) float64 { return f.at(x, engine.Zero) }
 
+// Predict is At, under the name that gonum's interp.Predictor asks for.
+func (f Poly) Predict(x float64) float64 { return f.At(x) }
+
 // Batch returns f(x) for each x in xs, in the same order. The points need not be sorted.
 func (f Poly) Batch(xs []float64) []float64 {
 	return f.batchInto("Batch", make([]float64, len(xs)), xs, engine.Zero)
@@ -34,11 +37,11 @@ func (f *Poly) at(x float64, outside engine.Outside) float64 {
 }
 
 // evaluable stands a cell of zeros in for a function with none, which the engines cannot evaluate.
-func (f *Poly) evaluable() *Poly {
+func (f *Poly) evaluable(outside engine.Outside) (*Poly, engine.Outside) {
 	if f.mesh.N > 0 {
-		return f
+		return f, outside
 	}
-	return &Poly{mesh: Piece{B: 1}.mustMesh(""), data: device.FromHost([]float64{0}, 1)}
+	return &Poly{mesh: Piece{B: 1}.mustMesh(""), data: device.FromHost([]float64{0}, 1)}, engine.Zero
 }
 
 func (f *Poly) batchInto(op string, dst, xs []float64, outside engine.Outside) []float64 {
@@ -48,7 +51,7 @@ func (f *Poly) batchInto(op string, dst, xs []float64, outside engine.Outside) [
 	if len(xs) == 0 {
 		return dst
 	}
-	f = f.evaluable()
+	f, outside = f.evaluable(outside)
 	job := device.StartForHost(op, 2*len(xs), f.data)
 	rows := job.Use(f.data)
 	job.Stream(dst, xs, func(dst, xs engine.Rows) error { return job.Engine().Evaluate(dst, xs, rows, f.mesh, outside) })
@@ -59,7 +62,7 @@ func (f *Poly) batchArray(xs gpu.Array, outside engine.Outside) (values gpu.Arra
 	if xs.Len() == 0 {
 		return values
 	}
-	f = f.evaluable()
+	f, outside = f.evaluable(outside)
 	points := device.Held(&xs)
 	job := device.StartBeside("BatchArray", points, f.data)
 	dst := job.Alloc(xs.Len(), 1)

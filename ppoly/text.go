@@ -35,22 +35,26 @@ func (f Poly) String() string {
 		if i == n-1 {
 			closing = "]"
 		}
-		fmt.Fprintf(&text, "\n  [%s, %s%s: %s", formatBreak(f.mesh.Break(i)), formatBreak(f.mesh.Break(i+1)), closing, formatPowers(f.Coeffs(i)))
+		fmt.Fprintf(&text, "\n  [%s, %s%s: %s", formatBreak(f.mesh.Break(i)), formatBreak(f.mesh.Break(i+1)), closing, formatPowers(f.Coeffs(i), f.row("String", i)))
 	}
 	return text.String()
 }
 
 // formatBreak keeps every digit, since neighbouring breakpoints may differ only in the last.
 func formatBreak(x float64) string {
-	if size := math.Abs(x); size >= 1 && size < 1e16 {
+	if math.Abs(x) >= 1 && math.Abs(x) < 1e16 && x*1024 == math.Trunc(x*1024) {
+		return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(x, 'f', 10, 64), "0"), ".") // exactly
+	}
+	if math.Abs(x) >= 1 && math.Abs(x) < 1e16 {
 		return strconv.FormatFloat(x, 'f', -1, 64)
 	}
 	return strconv.FormatFloat(x, 'g', -1, 64)
 }
 
-func formatPowers(coeffs []float64) string {
+// formatPowers leaves out the powers that are rounding noise beside the cell's Legendre row.
+func formatPowers(coeffs, row []float64) string {
 	noise := 0.0
-	for _, c := range coeffs {
+	for _, c := range row {
 		noise = max(noise, 1e-14*math.Abs(c))
 	}
 	var terms []string

@@ -1,0 +1,134 @@
+// Command bench times the library against SciPy and CuPy, on the same inputs in one run, and checks that the answers
+// agree. It needs a Python with SciPy, and for the GPU rows CuPy and the cuda build tag.
+//
+//	go run ./bench [-run REGEXP] [-python PATH]
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"text/tabwriter"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/piecewisepoly/piecewise/gpu"
+	"github.com/piecewisepoly/piecewise/internal/device"
+)
+
+// tolerance allows for the peers' power basis, which loses digits at high degree.
+const tolerance = 1e-9
+
+func main() {
+	pattern := flag.String("run", "", "run only the rows whose name matches this regular expression")
+	python := flag.String("python", "python3", "the Python that has SciPy and CuPy")
+	flag.Parse()
+	if err := run(*pattern, *python); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(pattern, python string) error {
+	wanted, err := regexp.Compile(pattern)
+	if err != nil {
+		return err
+	}
+	current, err := gpu.Current()
+	if err != nil {
+		return err
+	}
+	other, err := startPeer(python)
+	if err != nil {
+		return err
+	}
+	defer other.stop()
+	fmt.Println(current)
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	defer table.Flush()
+	fmt.Fprintln(table, "work\tms\tpeer ms\tratio\tof copy\terror")
+	var failures error
+	for _, r := range rows() {
+		if !wanted.MatchString(r.name()) || r.where == onGPU && !current.GPU {
+			continue
+		}
+		fmt.Fprintln(os.Stderr, r.name())
+		line, err := compare(r, other)
+		if err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", r.name(), err))
+		}
+		fmt.Fprintf(table, "%s\t%s\n", r.name(), line)
+	}
+	return failures
+}
+
+// compare measures one row on both sides, and returns its cells of the table.
+func compare(r row, other *peer) (string, error) {
+	restore := r.where.use()
+	t := r.prepare()
+	ours, answer := medianSeconds(t.run), t.answer()
+	restore()
+	theirs, err := other.measure(r.where, t)
+	if err != nil {
+		return "", err
+	}
+	if len(answer) == 0 || len(answer) != len(theirs.Answer) {
+		return "", fmt.Errorf("%d values in our answer, and %d in the peer's", len(answer), len(theirs.Answer))
+	}
+	gap := floats.Distance(answer, theirs.Answer, math.Inf(1)) / floats.Norm(theirs.Answer, math.Inf(1))
+	if floats.HasNaN(answer) || !(gap <= tolerance) {
+		err = fmt.Errorf("the answers differ by %.2g", gap)
+	}
+	versus := "\t"
+	if theirs.Seconds > 0 {
+		versus = fmt.Sprintf("%.4g\t%.3g×", 1e3*theirs.Seconds, theirs.Seconds/ours)
+	}
+	return fmt.Sprintf("%.4g\t%s\t%.0f%%\t%.0e", 1e3*ours, versus, 100*theirs.CopySeconds/ours, gap), err
+}
+
+// medianSeconds times run, after a warm-up, up to the moment when the device has finished. peer.py does the same.
+func medianSeconds(run func()) float64 {
+	const warmUps, fewest, most = 3, 5, 31
+	var times []float64
+	runtime.GC()
+	for begun := time.Now(); len(times) < warmUps+fewest || len(times) < warmUps+most && time.Since(begun) < time.Second; {
+		start := time.Now()
+		run()
+		gpu.Wait()
+		times = append(times, time.Since(start).Seconds())
+	}
+	times = times[warmUps:]
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+// place is where a row runs.
+type place string
+
+const (
+	onGPU     place = "GPU"
+	oneThread place = "one thread"
+	allCores  place = "all cores"
+)
+
+func (p place) use() (restore func()) {
+	choice, threads := device.Choice{Mode: device.CPU}, runtime.GOMAXPROCS(0)
+	switch p {
+	case onGPU:
+		found, _ := device.Chosen() // run has seen it succeed
+		choice = device.Choice{Mode: device.CUDA, GPU: found.GPU}
+	case oneThread:
+		runtime.GOMAXPROCS(1)
+	}
+	undo := device.Override(choice)
+	return func() {
+		undo()
+		runtime.GOMAXPROCS(threads)
+	}
+}

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/piecewisepoly/piecewise/gpu"
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// row is one line of the table.
+type row struct {
+	where   place
+	work    string
+	prepare func() trial
+}
+
+func (r row) name() string { return string(r.where) + ": " + r.work }
+
+// trial is a row with its inputs in place.
+type trial struct {
+	run         func()           // the timed call, through the public API, with its result's allocation
+	answer      func() []float64 // a sample of the last result
+	peer        string           // the function of peer.py that does the same
+	inputs      [][]float64      // its arguments
+	valuesMoved int              // the fewest that the work must read and write
+}
+
+func rows() []row {
+	return []row{
+		evaluate(onGPU, 27, 3, 10, ""), evaluate(onGPU, 27, 7, 10, ""), evaluate(onGPU, 27, 15, 10, ""),
+		evaluate(onGPU, 27, 3, 20, ""), evaluate(onGPU, 27, 3, 20, sorted),
+		evaluate(onGPU, 27, 3, 10, uniform), evaluate(onGPU, 27, 3, 20, uneven),
+		binary(onGPU, "Add", 24, ppoly.Poly.Add), binary(onGPU, "Mul", 24, ppoly.Poly.Mul),
+		unary(onGPU, "D", 24, ppoly.Poly.D), unary(onGPU, "Antiderivative", 24, ppoly.Poly.Antiderivative),
+		integral(onGPU, 24), binary(onGPU, "Convolution", 20, ppoly.Poly.Convolution),
+
+		evaluate(oneThread, 22, 3, 10, ""), evaluate(oneThread, 22, 3, 20, ""), evaluate(oneThread, 22, 3, 10, sorted),
+		evaluate(oneThread, 22, 3, 10, uniform), evaluate(oneThread, 22, 3, 10, uneven),
+		integral(oneThread, 20), unary(oneThread, "Antiderivative", 20, ppoly.Poly.Antiderivative),
+		binary(allCores, "Convolution", 16, ppoly.Poly.Convolution),
+	}
+}
+
+// The variants of a row.
+const (
+	sorted  = ", sorted points"
+	uniform = ", uniform mesh"
+	uneven  = ", uneven mesh"
+)
+
+func random(seed uint64, n int) []float64 {
+	source, values := rand.NewPCG(seed, 1), make([]float64, n)
+	for i := range values {
+		values[i] = float64(source.Uint64()>>11) / (1 << 53)
+	}
+	return values
+}
+
+// function returns a random function near [0, 1], with its breakpoints and its rows in powers of t for the peer.
+func function(seed uint64, degree, logCells int, variant string) (f ppoly.Poly, breaks, powers []float64) {
+	cells := 1 << logCells
+	powers, breaks = random(seed, cells*(degree+1)), random(seed+1, cells+1)
+	for i, jitter := range breaks {
+		switch variant {
+		case uniform:
+			breaks[i] = float64(i) * (1.1 / float64(cells))
+		case uneven:
+			breaks[i] = (float64(i) + 0.95*jitter) / float64(cells)
+		default:
+			breaks[i] = float64(i) / float64(cells)
+		}
+	}
+	return ppoly.Must(ppoly.FromBreaks(breaks, slices.Collect(slices.Chunk(powers, degree+1)))), breaks, powers
+}
+
+// sampleSize is how many values of a result are compared. peer.py samples in the same way.
+const sampleSize = 1024
+
+func sample(n int, at func(i int) float64) (values []float64) {
+	for i := 0; i < n; i += max(1, n/sampleSize) {
+		values = append(values, at(i))
+	}
+	return values
+}
+
+func evaluate(where place, logPoints, degree, logCells int, variant string) row {
+	work := fmt.Sprintf("evaluate 2^%d points, degree %d, 2^%d cells%s", logPoints, degree, logCells, variant)
+	return row{where, work, func() trial {
+		f, breaks, powers := function(1, degree, logCells, variant)
+		xs := random(3, 1<<logPoints)
+		lo, hi := f.Bounds()
+		for i, u := range xs {
+			if variant == sorted {
+				u = (float64(i) + u) / float64(len(xs))
+			}
+			xs[i] = lo + u*(hi-lo)
+		}
+		t := trial{peer: "evaluate", inputs: [][]float64{breaks, powers, xs}, valuesMoved: 2 * len(xs)}
+		if where == onGPU {
+			var points, values = gpu.NewArray(xs), gpu.Array{}
+			t.run, t.answer = func() { values = f.BatchArray(points) }, func() []float64 { return sample(len(xs), values.At) }
+		} else {
+			var values []float64
+			t.run = func() { values = f.Batch(xs) }
+			t.answer = func() []float64 { return sample(len(xs), func(i int) float64 { return values[i] }) }
+		}
+		return t
+	}}
+}
+
+func cubicWork(name string, logCells int) string {
+	return fmt.Sprintf("%s, 2^%d cubic cells", name, logCells)
+}
+
+func integral(where place, logCells int) row {
+	return row{where, cubicWork("Integral", logCells), func() trial {
+		f, breaks, powers := function(1, 3, logCells, "")
+		var value float64
+		return trial{
+			run: func() { value = f.Integral() }, answer: func() []float64 { return []float64{value} },
+			peer: "Integral", inputs: [][]float64{breaks, powers}, valuesMoved: len(powers),
+		}
+	}}
+}
+
+func unary(where place, name string, logCells int, operation func(ppoly.Poly) ppoly.Poly) row {
+	return row{where, cubicWork(name, logCells), func() trial {
+		f, breaks, powers := function(1, 3, logCells, "")
+		return polyTrial(name, func() ppoly.Poly { return operation(f) }, breaks, powers)
+	}}
+}
+
+func binary(where place, name string, logCells int, operation func(f, g ppoly.Poly) ppoly.Poly) row {
+	return row{where, cubicWork(name, logCells), func() trial {
+		f, breaks, powersF := function(1, 3, logCells, "")
+		g, _, powersG := function(5, 3, logCells, "")
+		return polyTrial(name, func() ppoly.Poly { return operation(f, g) }, breaks, powersF, powersG)
+	}}
+}
+
+// polyTrial compares a resulting function by its values at the middles of a sample of cells.
+func polyTrial(peer string, operation func() ppoly.Poly, breaks []float64, operands ...[]float64) trial {
+	result := operation()
+	return trial{
+		run: func() { result = operation() },
+		answer: func() []float64 {
+			return result.Batch(sample(result.Len(), func(i int) float64 { return (result.Break(i) + result.Break(i+1)) / 2 }))
+		},
+		peer: peer, inputs: append([][]float64{breaks}, operands...),
+		valuesMoved: len(operands)*len(operands[0]) + result.Len()*(result.Degree()+1),
+	}
+}

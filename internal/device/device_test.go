@@ -1,0 +1,140 @@
+package device
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/piecewisepoly/piecewise/internal/cpu"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/pool"
+)
+
+// mockGPU keeps its rows in host memory, and counts transfers.
+type mockGPU struct {
+	cpu.Engine
+	uploads, downloads int
+	failure            error
+}
+
+func (g *mockGPU) Upload(dst engine.Rows, values []float64) error {
+	g.uploads++
+	copy(dst.Host, values)
+	return g.failure
+}
+
+func (g *mockGPU) Download(values []float64, src engine.Rows, from int) error {
+	g.downloads++
+	copy(values, src.Host[from:])
+	return g.failure
+}
+
+func (*mockGPU) Wait() error                { return nil }
+func (*mockGPU) Usage() (pool.Usage, int64) { return pool.Usage{}, 0 }
+
+func withMock(t *testing.T, mode Mode) *mockGPU {
+	g := new(mockGPU)
+	t.Cleanup(Override(Choice{Mode: mode, GPU: g}))
+	return g
+}
+
+func onGPU(values int) *Data {
+	job := StartOnGPU("test")
+	return job.Keep(job.Alloc(values, 1))
+}
+
+func TestTheSetting(t *testing.T) {
+	found := func() (Choice, error) { return Choice{GPU: new(mockGPU)}, nil }
+	missing := func() (Choice, error) { return Choice{}, errors.New("no driver") }
+	for _, c := range []struct {
+		setting string
+		find    func() (Choice, error)
+		gpu     bool
+		kind    error
+		says    string
+	}{
+		{"", found, true, nil, "large work"},
+		{"auto", missing, false, nil, "no driver"},
+		{"cpu", found, false, nil, "is cpu"},
+		{" CUDA", found, true, nil, "all work"},
+		{"cuda", missing, false, fault.Device, "no driver"},
+		{"gpu", found, false, fault.Invalid, `"gpu"`},
+	} {
+		choice, err := choose(c.setting, c.find)
+		if err != nil {
+			choice = &Choice{Reason: err.Error()}
+		}
+		if !errors.Is(err, c.kind) || (choice.GPU != nil) != c.gpu || !strings.Contains(choice.Reason, c.says) {
+			t.Errorf("%q gave %+v and %v", c.setting, choice, err)
+		}
+	}
+}
+
+func TestPlacement(t *testing.T) {
+	withMock(t, Auto)
+	small, large, host := onGPU(10), onGPU(1<<20), FromHost(make([]float64, 1<<20), 1)
+	for name, c := range map[string]struct {
+		job Job
+		gpu bool
+	}{
+		"small work":                     {Start("", 100, nil), false},
+		"large work":                     {Start("", 1<<24, host), true},
+		"small work on small GPU data":   {Start("", 100, small), false},
+		"a part of large GPU data":       {Start("", 100, host, large), true},
+		"a sum of host data":             {StartForHost("", 1, host), false},
+		"a sum of GPU data":              {StartForHost("", 1, large), true},
+		"more points than coefficients":  {StartForHost("", 1<<24, large), false},
+		"points that are on the GPU":     {StartBeside("", small, host), true},
+		"host points, host coefficients": {StartBeside("", host, host), false},
+	} {
+		if c.job.OnGPU() != c.gpu {
+			t.Errorf("%s: on the GPU is %v", name, c.job.OnGPU())
+		}
+	}
+	withMock(t, CUDA)
+	if !Start("", 1).OnGPU() || !StartForHost("", 1, host).OnGPU() {
+		t.Error("the cuda mode left work on the CPU")
+	}
+}
+
+func TestValuesCrossTheBusOnce(t *testing.T) {
+	g := withMock(t, CUDA)
+	host, remote := FromHost([]float64{1, 2}, 1), onGPU(8*peekCost)
+	for range 100 {
+		Start("", 1).Use(host)
+		remote.Read("", make([]float64, 4), 5)
+	}
+	if g.uploads != 1 || g.downloads != 9 {
+		t.Errorf("%d uploads and %d downloads, want 1, and 8 small ones before the whole", g.uploads, g.downloads)
+	}
+}
+
+func TestADeviceFailureIsReportedAndNotRemembered(t *testing.T) {
+	g := withMock(t, CUDA)
+	host := FromHost([]float64{1, 2}, 1)
+	g.failure = fault.Device
+	if err := fault.Catch(func() { Start("Add", 1).Use(host) }); !errors.Is(err, fault.Device) || !strings.Contains(err.Error(), "Add") {
+		t.Errorf("got %v", err)
+	}
+	g.failure = nil
+	if got := Start("Add", 1).Use(host).Host; !slices.Equal(got, []float64{1, 2}) || g.uploads != 2 {
+		t.Errorf("got %v after %d uploads", got, g.uploads)
+	}
+}
+
+func TestStreamCoversEveryChunk(t *testing.T) {
+	withMock(t, CUDA)
+	values := make([]float64, streamChunk+3)
+	values[0], values[streamChunk+2] = 1, 5
+	Start("", 1).Stream(values, values, func(dst, src engine.Rows) error {
+		for i := range dst.Len {
+			dst.Host[i] = src.Host[i] + 1
+		}
+		return nil
+	})
+	if got := values[streamChunk-1:]; values[0] != 2 || !slices.Equal(got, []float64{1, 1, 1, 6}) {
+		t.Errorf("got %v … %v", values[0], got)
+	}
+}

@@ -1,0 +1,52 @@
+package ppoly
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// AddScalar returns f(x) + c on f's mesh. Outside it the result is still zero. It panics if c is not finite.
+func (f Poly) AddScalar(c float64) Poly {
+	const op = "AddScalar"
+	checkFinite(op, "the constant", c)
+	return sumOn(op, f.mesh, f.degree, []float64{1, c}, []Poly{f, f.one(op)})
+}
+
+// Combine returns the linear combination Σ weights[i]·terms[i]. It writes the result once, so many small terms cost
+// their own cells and the result's, and not the product of the two as a chain of Add would.
+// It panics if the lengths differ or a weight is not finite.
+func Combine(weights []float64, terms []Poly) Poly {
+	const op = "Combine"
+	if len(weights) != len(terms) {
+		panic(fault.New(op, fault.Invalid, "%d weights for %d functions", len(weights), len(terms)))
+	}
+	degree := 0
+	var meshes []*mesh.Mesh
+	for i := range terms {
+		if weights[i]-weights[i] != 0 {
+			checkFinite(op, fmt.Sprint("weight ", i), weights[i])
+		}
+		degree = max(degree, terms[i].degree)
+		if terms[i].mesh.N > 0 {
+			meshes = append(meshes, &terms[i].mesh)
+		}
+	}
+	// With neighbours side by side, the partial unions stay small.
+	slices.SortStableFunc(meshes, func(a, b *mesh.Mesh) int { return cmp.Compare(a.Lo, b.Lo) })
+	return sumOn(op, spanOf(op, meshes), degree, weights, terms)
+}
+
+func spanOf(op string, meshes []*mesh.Mesh) mesh.Mesh {
+	switch len(meshes) {
+	case 0:
+		return mesh.Mesh{}
+	case 1:
+		return *meshes[0]
+	}
+	left, right := spanOf(op, meshes[:len(meshes)/2]), spanOf(op, meshes[len(meshes)/2:])
+	return commonMesh(op, &left, &right, mesh.Span)
+}
