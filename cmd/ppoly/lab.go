@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/piecewisepoly/piecewise/internal/setup"
 )
@@ -57,16 +58,23 @@ func workingFolder(operands []string) (string, error) {
 	return filepath.Join(home, "ppoly-notebooks"), nil
 }
 
-// labFlags uses the options' full names: Jupyter refuses an option given twice, but lets a short name such as --ip override.
-func labFlags(folder, tour string, extra []string) []string {
-	flags := []string{
-		"--ServerApp.ip=127.0.0.1",
-		"--ServerApp.root_dir=" + folder,
-		"--LabApp.default_url=/lab/tree/" + url.PathEscape(tour),
-		"--MappingKernelManager.default_kernel_name=" + setup.KernelName,
+// labFlags leaves out each default that the user's flags set, as Jupyter refuses an option given twice.
+func labFlags(folder, tour string, user []string) []string {
+	flags := slices.Clone(user)
+	byDefault := func(value string, names ...string) {
+		if !slices.ContainsFunc(user, func(arg string) bool {
+			name, _, _ := strings.Cut(arg, "=")
+			return slices.Contains(names, name)
+		}) {
+			flags = append(flags, names[0]+"="+value)
+		}
 	}
+	byDefault("127.0.0.1", "--ServerApp.ip", "--ip")
+	byDefault(folder, "--ServerApp.root_dir", "--notebook-dir")
+	byDefault("/lab/tree/"+url.PathEscape(tour), "--LabApp.default_url")
+	byDefault(setup.KernelName, "--MappingKernelManager.default_kernel_name")
 	if os.Geteuid() == 0 {
-		flags = append(flags, "--ServerApp.allow_root=True")
+		byDefault("True", "--ServerApp.allow_root", "--allow-root")
 	}
-	return append(flags, extra...)
+	return flags
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -45,5 +46,14 @@ func TestMistakesAreRefusedAtOnce(t *testing.T) {
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) != 3 {
 		t.Errorf("files were left behind: %v", entries)
+	}
+}
+
+func TestLabListensOnLoopbackUnlessToldOtherwise(t *testing.T) {
+	for user, want := range map[string]bool{"": true, "--port 9000": true, "--ip ::1": false, "--ServerApp.ip=::1": false} {
+		flags := labFlags("folder", "01-tour.ipynb", strings.Fields(user))
+		if slices.Contains(flags, "--ServerApp.ip=127.0.0.1") != want || !strings.HasPrefix(strings.Join(flags, " "), user) {
+			t.Errorf("with %q, Jupyter gets %q", user, flags)
+		}
 	}
 }
