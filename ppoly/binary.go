@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"io"
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/fault"
@@ -47,6 +48,14 @@ func (f Poly) MarshalBinary() (data []byte, err error) {
 	return data, nil
 }
 
+func (f Poly) writeBinary(_ string, w io.Writer) error {
+	data, err := f.MarshalBinary()
+	if err == nil {
+		_, err = w.Write(data)
+	}
+	return err
+}
+
 func headerOf(m *mesh.Mesh, degree int) (h binaryHeader, breaks []float64) {
 	h = binaryHeader{Kind: uint16(m.Kind), Degree: uint16(degree), Cells: int64(m.N)}
 	switch m.Kind {
@@ -88,7 +97,7 @@ func decodeBinary(data []byte) (Poly, error) {
 	cells, width := int(h.Cells), int(h.Degree)+1
 	switch h.Kind {
 	case uint16(mesh.Dyadic):
-		m, err = mesh.NewDyadic(int(h.Level), int(h.First), int(h.First)+cells)
+		m, err = storedPiece(Piece{D: int(h.Level), A: int(h.First), B: int(h.First) + cells})
 	case uint16(mesh.Uniform):
 		m, err = mesh.NewUniform(cells, int(h.First), h.Origin, h.Step, h.Lo, h.Hi)
 	case uint16(mesh.Listed):
@@ -99,14 +108,19 @@ func decodeBinary(data []byte) (Poly, error) {
 	if err == nil {
 		err = checkDegree(width - 1)
 	}
-	var f Poly
-	if err == nil {
-		f, err = fromValues(m, floats(cells*width), width)
-	}
 	if err != nil {
-		return Poly{}, fault.Cause(fault.Damaged, "%s", err.Error())
+		return Poly{}, asDamaged(err)
 	}
-	return f, nil
+	f, err := fromValues(m, floats(cells*width), width)
+	return f, asDamaged(err)
+}
+
+// storedPiece is p.mesh, except that the zero value comes back as itself.
+func storedPiece(p Piece) (mesh.Mesh, error) {
+	if p == (Piece{}) {
+		return mesh.Mesh{}, nil
+	}
+	return p.mesh()
 }
 
 // openBinary checks the frame, and returns the header and exactly the values that it announces.

@@ -1,0 +1,161 @@
+package ppoly
+
+import (
+	"io"
+	"math"
+	"slices"
+
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// SciPy's PPoly of degree d is Σ_n c[d−n, i]·(x − x[i])^n between x[i] and x[i+1].
+
+const (
+	savezHint = "save a PPoly p with numpy.savez(path, c=p.c, x=p.x)"
+	// sciPyTolerance is the share of a function's size by which SciPy's values may differ from ours.
+	sciPyTolerance = 1e-9
+)
+
+func (f Poly) writeNPZ(op string, w io.Writer) error {
+	if f.mesh.N == 0 {
+		f = Zero(Piece{B: 1}, f.degree) // a PPoly needs a cell
+	}
+	if err := limit.Values(f.mesh.N, f.width()+1); err != nil {
+		return err
+	}
+	x := f.Breaks()
+	c, err := toSciPy(f.data.Host(op), x)
+	if err != nil {
+		return err
+	}
+	return writeArchive(w, c, x)
+}
+
+// toSciPy returns PPoly's c, in C order, for the Legendre rows between the breakpoints x.
+func toSciPy(values, x []float64) ([]float64, error) {
+	cells := len(x) - 1
+	width := len(values) / cells
+	table, gains := legendre.ToPowers(width), roundingInPowers(width)
+	allowed := sciPyTolerance * max(slices.Max(values), -slices.Min(values))
+	c, powers := make([]float64, len(values)), make([]float64, width)
+	for i := range cells {
+		row := values[i*width : (i+1)*width]
+		lost := 0.0
+		for k, v := range row {
+			lost += gains[k] * math.Abs(v)
+		}
+		if lost > allowed {
+			return nil, fault.Cause(fault.TooLarge, "SciPy's powers of degree %d cannot hold the cell [%v, %v] to %g of the function's size; "+
+				"split the cells with Upscale, or save as .ppoly or .json", width-1, x[i], x[i+1], sciPyTolerance)
+		}
+		table.Apply(powers, row, 1)
+		// SciPy forms the powers of the width in the same way, and one that overflows spoils even a zero term.
+		h, scale := x[i+1]-x[i], 1.0
+		for n, term := range powers {
+			stored := term / scale
+			if scale < 0x1p-1022 || math.IsInf(stored, 0) {
+				stored = 0
+			}
+			lost += math.Abs(stored*scale - term)
+			c[(width-1-n)*cells+i] = stored
+			scale *= h
+		}
+		if !(lost <= allowed) {
+			return nil, fault.Cause(fault.TooLarge, "SciPy's powers of degree %d leave the range of float64 on the cell [%v, %v]; "+
+				"rescale with Stretch or MulScalar, or save as .ppoly or .json", width-1, x[i], x[i+1])
+		}
+	}
+	return c, nil
+}
+
+// roundingInPowers returns the error to expect from writing each Legendre polynomial in powers and summing them.
+// The sizes of its terms add up to its value at t = 2.
+func roundingInPowers(width int) []float64 {
+	gains, unit := make([]float64, width), make([]float64, width)
+	unit[width-1] = 1
+	for k := range gains {
+		gains[k] = 0x1p-51 * legendre.Eval(unit[width-1-k:], 2)
+	}
+	return gains
+}
+
+func decodeNPZ(r io.ReaderAt, size int64) (Poly, error) {
+	c, x, err := readArchive(r, size)
+	if err != nil {
+		return Poly{}, err
+	}
+	f, err := fromSciPy(c, x)
+	return f, asDamaged(err)
+}
+
+// checkSciPyShapes refuses arrays that are not those of a PPoly with scalar values.
+func checkSciPyShapes(c, x []int) error {
+	switch {
+	case len(x) != 1 || x[0] < 2:
+		return fault.Cause(fault.Damaged, "x has shape %v, but must list at least 2 breakpoints", x)
+	case len(c) > 2:
+		return fault.Cause(fault.Damaged, "c has shape %v, with trailing dimensions, but a Poly has scalar values; "+
+			"save one component, such as c[:, :, 0]", c)
+	case len(c) < 2 || c[0] == 0 || c[1] != x[0]-1:
+		return fault.Cause(fault.Damaged, "c has shape %v, but %d breakpoints need [degree+1 %d]", c, x[0], x[0]-1)
+	}
+	return checkDegree(c[0] - 1)
+}
+
+// fromSciPy leaves out the cells of no width, which repeated knots give, and turns descending breakpoints round.
+func fromSciPy(c npyArray, x []float64) (Poly, error) {
+	cells, width := len(x)-1, c.shape[0]
+	descending := x[cells] < x[0]
+	for i, v := range x {
+		if v-v != 0 {
+			return Poly{}, fault.Cause(fault.Damaged, "x[%d] is %v", i, v)
+		}
+		if i > 0 && v != x[i-1] && (v < x[i-1]) != descending {
+			return Poly{}, fault.Cause(fault.Damaged, "x must be sorted, but x[%d] is %v after %v", i, v, x[i-1])
+		}
+	}
+	breaks := slices.Compact(slices.Clone(x))
+	if descending {
+		slices.Reverse(breaks)
+	}
+	if len(breaks) == 1 {
+		return Poly{}, fault.Cause(fault.Damaged, "every breakpoint in x is %v", x[0])
+	}
+	m, err := mesh.FromBreaks(breaks)
+	if err != nil {
+		return Poly{}, err
+	}
+	values := make([]float64, 0, m.N*width)
+	for i := range cells {
+		if descending {
+			i = cells - 1 - i
+		}
+		if x[i+1] == x[i] {
+			continue
+		}
+		// A power of the width may leave the range of float64 although the term does not.
+		fraction, exponent := math.Frexp(x[i+1] - x[i])
+		scale := 1.0
+		for n := range width {
+			stored := c.at(width-1-n, i)
+			if stored-stored != 0 {
+				return Poly{}, fault.Cause(fault.Damaged, "c[%d, %d] is %v", width-1-n, i, stored)
+			}
+			leading, shift := math.Frexp(stored)
+			values = append(values, math.Ldexp(leading*scale, shift+n*exponent))
+			scale *= fraction
+		}
+	}
+	convertRows(values, legendre.FromPowers(width))
+	if descending {
+		convertRows(values, legendre.Reflect(width))
+	}
+	f, err := fromValues(m, values, width)
+	if err != nil {
+		return Poly{}, fault.Cause(fault.TooLarge, "the function's values overflow float64")
+	}
+	return f, nil
+}
