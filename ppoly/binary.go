@@ -108,11 +108,12 @@ func decodeBinary(data []byte) (Poly, error) {
 	if err == nil {
 		err = checkDegree(width - 1)
 	}
-	if err != nil {
-		return Poly{}, asDamaged(err)
+	var f Poly
+	if err == nil {
+		f, err = fromValues(m, floats(cells*width), width)
 	}
-	f, err := fromValues(m, floats(cells*width), width)
-	return f, asDamaged(err)
+	// No release writes a function beyond the limits, so that too is damage.
+	return f, asDamaged(err, fault.Invalid, fault.TooLarge)
 }
 
 // storedPiece is p.mesh, except that the zero value comes back as itself.

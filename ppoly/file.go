@@ -103,10 +103,12 @@ func plainText(data []byte) []byte {
 	return text
 }
 
-// asDamaged blames the stored data for what a constructor would blame on its arguments.
-func asDamaged(err error) error {
-	if errors.Is(err, fault.Invalid) {
-		return fault.Cause(fault.Damaged, "%s", strings.TrimPrefix(err.Error(), fault.Invalid.Error()+": "))
+// asDamaged blames the stored data for a constructor's error of one of these kinds.
+func asDamaged(err error, kinds ...error) error {
+	for _, kind := range kinds {
+		if errors.Is(err, kind) {
+			return fault.Cause(fault.Damaged, "%s", strings.TrimPrefix(err.Error(), kind.Error()+": "))
+		}
 	}
 	return err
 }

@@ -145,7 +145,7 @@ func decodeJSON(data []byte) (Poly, error) {
 		return Poly{}, explainJSON(err, data)
 	}
 	f, err := stored.poly()
-	return f, asDamaged(err)
+	return f, asDamaged(err, fault.Invalid)
 }
 
 // explainJSON gives the line of a decoding error, and leaves Go's types out of it.

@@ -88,7 +88,7 @@ func decodeNPZ(r io.ReaderAt, size int64) (Poly, error) {
 		return Poly{}, err
 	}
 	f, err := fromSciPy(c, x)
-	return f, asDamaged(err)
+	return f, asDamaged(err, fault.Invalid)
 }
 
 // checkSciPyShapes refuses arrays that are not those of a PPoly with scalar values.
