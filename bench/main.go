@@ -44,7 +44,12 @@ func run(pattern, python string) error {
 	if err != nil {
 		return err
 	}
-	other, err := startPeer(python)
+	dir, err := os.MkdirTemp("", "ppoly-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	other, err := startPeer(python, dir)
 	if err != nil {
 		return err
 	}
@@ -54,7 +59,7 @@ func run(pattern, python string) error {
 	defer table.Flush()
 	fmt.Fprintln(table, "work\tms\tpeer ms\tratio\tof copy\terror")
 	var failures error
-	for _, r := range rows() {
+	for _, r := range rows {
 		if !wanted.MatchString(r.name()) || r.where == onGPU && !current.GPU {
 			continue
 		}
@@ -92,7 +97,7 @@ func compare(r row, other *peer) (string, error) {
 	return fmt.Sprintf("%.4g\t%s\t%.0f%%\t%.0e", 1e3*ours, versus, 100*theirs.CopySeconds/ours, gap), err
 }
 
-// medianSeconds times run, after a warm-up, up to the moment when the device has finished. peer.py does the same.
+// medianSeconds times run, after a warm-up, up to the moment when the device has finished. The peers do the same.
 func medianSeconds(run func()) float64 {
 	const warmUps, fewest, most = 3, 5, 31
 	var times []float64

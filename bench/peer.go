@@ -2,17 +2,18 @@ package main
 
 import (
 	"bufio"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"unsafe"
 )
 
-//go:embed peer.py
-var peerSource string
+//go:embed peers/*.py
+var peerSources embed.FS
 
 // peer is the Python process that runs the other side. Each request is a line of JSON followed by the input arrays.
 type peer struct {
@@ -34,8 +35,12 @@ type peerReply struct {
 	Answer      []float64 `json:"answer"`
 }
 
-func startPeer(python string) (*peer, error) {
-	process := exec.Command(python, "-c", peerSource)
+// startPeer unpacks the Python sources in dir, and runs them.
+func startPeer(python, dir string) (*peer, error) {
+	if err := os.CopyFS(dir, peerSources); err != nil {
+		return nil, err
+	}
+	process := exec.Command(python, filepath.Join(dir, "peers", "serve.py"))
 	process.Stderr = os.Stderr
 	requests, err := process.StdinPipe()
 	if err != nil {

@@ -78,6 +78,11 @@ func (o Outside) Fold(x, lo, hi float64) float64 {
 // Engine computes on rows in its own memory. Each primitive writes every value of dst, which has at least one row.
 // All methods are safe for concurrent use, and give the same bits for the same input.
 type Engine interface {
+	Filters
+	Arrays
+	Neighbourhoods
+	Bases
+
 	// Alloc returns rows with arbitrary contents.
 	Alloc(rows, width int) (Rows, error)
 	// Sum adds the operands, none of which is wider than dst.

@@ -16,8 +16,11 @@ import (
 	"github.com/piecewisepoly/piecewise/kernels"
 )
 
+// otherPrograms is filled by the test file of each further family of kernels.
+var otherPrograms []program.Program
+
 func everyProgram() []program.Program {
-	programs := []program.Program{program.Ramp, program.Convolve, program.Spectrum}
+	programs := append([]program.Program{program.Ramp, program.Convolve, program.Spectrum}, otherPrograms...)
 	for logRadix := 1; logRadix <= program.MaxLogRadix; logRadix++ {
 		programs = append(programs, program.FFT(logRadix))
 	}

@@ -21,9 +21,10 @@ const (
 
 // Program is a source file with values for its macros.
 type Program struct {
-	File   string
-	macros string
-	inline *legendre.Table
+	File    string
+	macros  string // NAME=VALUE, apart by spaces
+	prelude string // generated code that comes before the file
+	inline  *legendre.Table
 }
 
 // The programs that have no specialisations.
@@ -87,7 +88,7 @@ func (p Program) Key() string {
 	if p.Inlined() {
 		return p.File + " " + p.macros + " " + p.inline.Name
 	}
-	return p.File + " " + p.macros
+	return p.File + " " + p.macros + p.prelude
 }
 
 // Source returns the text to compile, which includes the files of package kernels by name.
@@ -97,6 +98,7 @@ func (p Program) Source() string {
 	for macro := range strings.FieldsSeq(p.macros) {
 		fmt.Fprintf(&text, "#define %s\n", strings.Replace(macro, "=", " ", 1))
 	}
+	text.WriteString(p.prelude)
 	if p.Inlined() {
 		text.WriteString("#define TABLE")
 		for k, terms := range p.inline.Terms {

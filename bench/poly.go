@@ -2,33 +2,14 @@ package main
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/piecewisepoly/piecewise/gpu"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
-// row is one line of the table.
-type row struct {
-	where   place
-	work    string
-	prepare func() trial
-}
-
-func (r row) name() string { return string(r.where) + ": " + r.work }
-
-// trial is a row with its inputs in place.
-type trial struct {
-	run         func()           // the timed call, through the public API, with its result's allocation
-	answer      func() []float64 // a sample of the last result
-	peer        string           // the function of peer.py that does the same
-	inputs      [][]float64      // its arguments
-	valuesMoved int              // the fewest that the work must read and write
-}
-
-func rows() []row {
-	return []row{
+func init() {
+	rows = append(rows,
 		evaluate(onGPU, 27, 3, 10, ""), evaluate(onGPU, 27, 7, 10, ""), evaluate(onGPU, 27, 15, 10, ""),
 		evaluate(onGPU, 27, 3, 20, ""), evaluate(onGPU, 27, 3, 20, sorted),
 		evaluate(onGPU, 27, 3, 10, uniform), evaluate(onGPU, 27, 3, 20, uneven),
@@ -40,7 +21,7 @@ func rows() []row {
 		evaluate(oneThread, 22, 3, 10, uniform), evaluate(oneThread, 22, 3, 10, uneven),
 		integral(oneThread, 20), unary(oneThread, "Antiderivative", 20, ppoly.Poly.Antiderivative),
 		binary(allCores, "Convolution", 16, ppoly.Poly.Convolution),
-	}
+	)
 }
 
 // The variants of a row.
@@ -49,14 +30,6 @@ const (
 	uniform = ", uniform mesh"
 	uneven  = ", uneven mesh"
 )
-
-func random(seed uint64, n int) []float64 {
-	source, values := rand.NewPCG(seed, 1), make([]float64, n)
-	for i := range values {
-		values[i] = float64(source.Uint64()>>11) / (1 << 53)
-	}
-	return values
-}
 
 // function returns a random function near [0, 1], with its breakpoints and its rows in powers of t for the peer.
 func function(seed uint64, degree, logCells int, variant string) (f ppoly.Poly, breaks, powers []float64) {
@@ -75,16 +48,6 @@ func function(seed uint64, degree, logCells int, variant string) (f ppoly.Poly, 
 	return ppoly.Must(ppoly.FromBreaks(breaks, slices.Collect(slices.Chunk(powers, degree+1)))), breaks, powers
 }
 
-// sampleSize is how many values of a result are compared. peer.py samples in the same way.
-const sampleSize = 1024
-
-func sample(n int, at func(i int) float64) (values []float64) {
-	for i := 0; i < n; i += max(1, n/sampleSize) {
-		values = append(values, at(i))
-	}
-	return values
-}
-
 func evaluate(where place, logPoints, degree, logCells int, variant string) row {
 	work := fmt.Sprintf("evaluate 2^%d points, degree %d, 2^%d cells%s", logPoints, degree, logCells, variant)
 	return row{where, work, func() trial {
@@ -97,7 +60,7 @@ func evaluate(where place, logPoints, degree, logCells int, variant string) row 
 			}
 			xs[i] = lo + u*(hi-lo)
 		}
-		t := trial{peer: "evaluate", inputs: [][]float64{breaks, powers, xs}, valuesMoved: 2 * len(xs)}
+		t := trial{peer: "poly.evaluate", inputs: [][]float64{breaks, powers, xs}, valuesMoved: 2 * len(xs)}
 		if where == onGPU {
 			var points, values = gpu.NewArray(xs), gpu.Array{}
 			t.run, t.answer = func() { values = f.BatchArray(points) }, func() []float64 { return sample(len(xs), values.At) }
@@ -120,7 +83,7 @@ func integral(where place, logCells int) row {
 		var value float64
 		return trial{
 			run: func() { value = f.Integral() }, answer: func() []float64 { return []float64{value} },
-			peer: "Integral", inputs: [][]float64{breaks, powers}, valuesMoved: len(powers),
+			peer: "poly.integral", inputs: [][]float64{breaks, powers}, valuesMoved: len(powers),
 		}
 	}}
 }
@@ -148,7 +111,7 @@ func polyTrial(peer string, operation func() ppoly.Poly, breaks []float64, opera
 		answer: func() []float64 {
 			return result.Batch(sample(result.Len(), func(i int) float64 { return (result.Break(i) + result.Break(i+1)) / 2 }))
 		},
-		peer: peer, inputs: append([][]float64{breaks}, operands...),
+		peer: "poly." + peer, inputs: append([][]float64{breaks}, operands...),
 		valuesMoved: len(operands)*len(operands[0]) + result.Len()*(result.Degree()+1),
 	}
 }

@@ -1,0 +1,4 @@
+package engine
+
+// Filters holds the primitives of recursive filters.
+type Filters interface{}

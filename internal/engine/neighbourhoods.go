@@ -1,0 +1,4 @@
+package engine
+
+// Neighbourhoods holds the primitives of scattered points.
+type Neighbourhoods interface{}
