@@ -57,7 +57,7 @@ func fromRows(op string, m mesh.Mesh, meshErr error, rows [][]float64, powers bo
 	if err != nil {
 		return Poly{}, fault.Wrap(op, err)
 	}
-	values := make([]float64, 0, m.N*width)
+	values := cpu.Unzeroed(m.N * width)[:0]
 	for _, row := range rows {
 		values = append(values, row...)
 	}

@@ -18,7 +18,7 @@ func (f Poly) Predict(x float64) float64 { return f.At(x) }
 
 // Batch returns f(x) for each x in xs, in the same order. The points need not be sorted.
 func (f Poly) Batch(xs []float64) []float64 {
-	return f.batchInto("Batch", make([]float64, len(xs)), xs, engine.Zero)
+	return f.batchInto("Batch", cpu.Unzeroed(len(xs)), xs, engine.Zero)
 }
 
 // BatchInto sets dst[i] = f(xs[i]). dst may be xs itself, but must not overlap it otherwise.

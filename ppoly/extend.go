@@ -2,6 +2,7 @@ package ppoly
 
 import (
 	"github.com/piecewisepoly/piecewise/gpu"
+	"github.com/piecewisepoly/piecewise/internal/cpu"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 )
 
@@ -29,7 +30,7 @@ func (e Extension) Predict(x float64) float64 { return e.At(x) }
 
 // Batch is like [Poly.Batch].
 func (e Extension) Batch(xs []float64) []float64 {
-	return e.f.batchInto("Batch", make([]float64, len(xs)), xs, e.outside)
+	return e.f.batchInto("Batch", cpu.Unzeroed(len(xs)), xs, e.outside)
 }
 
 // BatchInto is like [Poly.BatchInto].

@@ -24,7 +24,7 @@ type places struct {
 	keep   [batch]uint64  // all ones, or zero where the value is zero
 }
 
-// locator describes an even mesh to the assembly.
+// locator describes a mesh to the assembly.
 type locator struct {
 	keepFrom, keepTo float64
 	density          float64 // cells to the unit
@@ -64,24 +64,13 @@ func evaluateVectors(dst, xs []float64, src *engine.Rows, m *mesh.Mesh, outside 
 		case m.Step > 0:
 			locateEvenList(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks[0])
 		default:
-			p.search(points, m, &l)
+			m.List.SearchAll(p.offset[:n], points)
+			locateFound(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks[0])
 		}
 		p.evaluate(values, src)
 		done += n
 	}
 	return done
-}
-
-func (p *places) search(xs []float64, m *mesh.Mesh, l *locator) {
-	list, buckets, rowBytes := m.List, m.List.Buckets(), int(l.rowBytes)
-	for i, x := range xs {
-		cell := list.Search(buckets, x)
-		left := list.Breaks[cell]
-		p.offset[i], p.s[i], p.keep[i] = cell*rowBytes, 2*((x-left)/(list.Breaks[cell+1]-left))-1, math.MaxUint64
-		if x < l.keepFrom || x > l.keepTo {
-			p.keep[i] = 0
-		}
-	}
 }
 
 func (p *places) evaluate(dst []float64, src *engine.Rows) {

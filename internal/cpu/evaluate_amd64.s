@@ -159,48 +159,62 @@ TEXT ·locateEvenList(SB), NOSPLIT, $0-40
 	XORQ         DI, DI
 
 next:
-	VMOVUPD    (CX)(DI*8), Y5
-	VCMPPD     $0x15, Y0, Y5, Y6
-	VCMPPD     $0x1a, Y1, Y5, Y7
-	VANDPD     Y6, Y7, Y6
-	VMOVUPD    Y6, 2048(AX)(DI*8)
-	VSUBPD     Y4, Y5, Y6
-	VMULPD     Y2, Y6, Y6
-	VROUNDPD   $0x09, Y6, Y6
-	VMAXPD     zero<>+0(SB), Y6, Y6
-	VMINPD     Y3, Y6, Y6
-	VADDPD     two52<>+0(SB), Y6, Y7
-	VPSUBQ     two52<>+0(SB), Y7, Y9
-	VXORPD     Y9, Y9, Y7
-	VPCMPEQQ   Y9, Y9, Y8
-	VGATHERQPD Y8, (BX)(Y9*8), Y7
-	VXORPD     Y9, Y9, Y8
-	VPCMPEQQ   Y9, Y9, Y10
-	VGATHERQPD Y10, 8(BX)(Y9*8), Y8
-	VCMPPD     $0x11, Y7, Y5, Y9
-	VCMPPD     $0x1d, Y8, Y5, Y10
-	VORPD      Y9, Y10, Y11
-	VTESTPD    Y11, Y11
-	JZ         found
-	VANDPD     one<>+0(SB), Y9, Y7
-	VSUBPD     Y7, Y6, Y6
-	VANDPD     one<>+0(SB), Y10, Y7
-	VADDPD     Y7, Y6, Y6
-	VMAXPD     zero<>+0(SB), Y6, Y6
-	VMINPD     Y3, Y6, Y6
-	VADDPD     two52<>+0(SB), Y6, Y7
-	VPSUBQ     two52<>+0(SB), Y7, Y9
-	VXORPD     Y9, Y9, Y7
-	VPCMPEQQ   Y9, Y9, Y8
-	VGATHERQPD Y8, (BX)(Y9*8), Y7
-	VXORPD     Y9, Y9, Y8
-	VPCMPEQQ   Y9, Y9, Y10
-	VGATHERQPD Y10, 8(BX)(Y9*8), Y8
+	VMOVUPD     (CX)(DI*8), Y5
+	VCMPPD      $0x15, Y0, Y5, Y6
+	VCMPPD      $0x1a, Y1, Y5, Y7
+	VANDPD      Y6, Y7, Y6
+	VMOVUPD     Y6, 2048(AX)(DI*8)
+	VSUBPD      Y4, Y5, Y6
+	VMULPD      Y2, Y6, Y6
+	VROUNDPD    $0x09, Y6, Y6
+	VMAXPD      zero<>+0(SB), Y6, Y6
+	VMINPD      Y3, Y6, Y6
+	VADDPD      two52<>+0(SB), Y6, Y7
+	VPSUBQ      two52<>+0(SB), Y7, Y7
+	VMOVDQU     Y7, (AX)(DI*8)
+	MOVQ        (AX)(DI*8), R8
+	MOVQ        8(AX)(DI*8), R9
+	MOVQ        16(AX)(DI*8), R10
+	MOVQ        24(AX)(DI*8), R11
+	VMOVUPD     (BX)(R8*8), X8
+	VINSERTF128 $0x01, (BX)(R10*8), Y8, Y8
+	VMOVUPD     (BX)(R9*8), X9
+	VINSERTF128 $0x01, (BX)(R11*8), Y9, Y9
+	VUNPCKLPD   Y9, Y8, Y7
+	VUNPCKHPD   Y9, Y8, Y12
+	VMOVAPD     Y7, Y7
+	VMOVAPD     Y12, Y12
+	VCMPPD      $0x11, Y7, Y5, Y13
+	VCMPPD      $0x1d, Y12, Y5, Y14
+	VORPD       Y13, Y14, Y15
+	VTESTPD     Y15, Y15
+	JZ          found
+	VANDPD      one<>+0(SB), Y13, Y7
+	VSUBPD      Y7, Y6, Y6
+	VANDPD      one<>+0(SB), Y14, Y7
+	VADDPD      Y7, Y6, Y6
+	VMAXPD      zero<>+0(SB), Y6, Y6
+	VMINPD      Y3, Y6, Y6
+	VADDPD      two52<>+0(SB), Y6, Y7
+	VPSUBQ      two52<>+0(SB), Y7, Y7
+	VMOVDQU     Y7, (AX)(DI*8)
+	MOVQ        (AX)(DI*8), R8
+	MOVQ        8(AX)(DI*8), R9
+	MOVQ        16(AX)(DI*8), R10
+	MOVQ        24(AX)(DI*8), R11
+	VMOVUPD     (BX)(R8*8), X10
+	VINSERTF128 $0x01, (BX)(R10*8), Y10, Y10
+	VMOVUPD     (BX)(R9*8), X11
+	VINSERTF128 $0x01, (BX)(R11*8), Y11, Y11
+	VUNPCKLPD   Y11, Y10, Y7
+	VUNPCKHPD   Y11, Y10, Y12
+	VMOVAPD     Y7, Y7
+	VMOVAPD     Y12, Y12
 
 found:
-	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y7, Y12, Y12
 	VSUBPD       Y7, Y5, Y5
-	VDIVPD       Y8, Y5, Y5
+	VDIVPD       Y12, Y5, Y5
 	VADDPD       Y5, Y5, Y5
 	VSUBPD       one<>+0(SB), Y5, Y5
 	VMOVUPD      Y5, 1024(AX)(DI*8)
@@ -212,6 +226,54 @@ found:
 	ADDQ         $0x04, DI
 	CMPQ         DI, SI
 	JLT          next
+	VZEROUPPER
+	RET
+
+// func locateFound(places *int, xs *float64, n int, locator *float64, breaks *float64)
+// Requires: AVX, AVX2
+TEXT ·locateFound(SB), NOSPLIT, $0-40
+	MOVQ         places+0(FP), AX
+	MOVQ         xs+8(FP), CX
+	MOVQ         locator+24(FP), DX
+	VBROADCASTSD (DX), Y0
+	VBROADCASTSD 8(DX), Y1
+	VBROADCASTSD 40(DX), Y2
+	MOVQ         breaks+32(FP), DX
+	MOVQ         n+16(FP), BX
+	XORQ         SI, SI
+
+next:
+	MOVQ        (AX)(SI*8), DI
+	MOVQ        8(AX)(SI*8), R8
+	MOVQ        16(AX)(SI*8), R9
+	MOVQ        24(AX)(SI*8), R10
+	VMOVUPD     (DX)(DI*8), X3
+	VINSERTF128 $0x01, (DX)(R9*8), Y3, Y3
+	VMOVUPD     (DX)(R8*8), X4
+	VINSERTF128 $0x01, (DX)(R10*8), Y4, Y4
+	VUNPCKLPD   Y4, Y3, Y5
+	VUNPCKHPD   Y4, Y3, Y6
+	VMOVDQU     (AX)(SI*8), Y7
+	VPADDQ      two52<>+0(SB), Y7, Y7
+	VSUBPD      two52<>+0(SB), Y7, Y7
+	VMOVUPD     (CX)(SI*8), Y8
+	VCMPPD      $0x15, Y0, Y8, Y9
+	VCMPPD      $0x1a, Y1, Y8, Y10
+	VANDPD      Y9, Y10, Y9
+	VMOVUPD     Y9, 2048(AX)(SI*8)
+	VSUBPD      Y5, Y6, Y6
+	VSUBPD      Y5, Y8, Y5
+	VDIVPD      Y6, Y5, Y5
+	VADDPD      Y5, Y5, Y5
+	VSUBPD      one<>+0(SB), Y5, Y5
+	VMOVUPD     Y5, 1024(AX)(SI*8)
+	VMULPD      Y2, Y7, Y5
+	VADDPD      two52<>+0(SB), Y5, Y5
+	VPSUBQ      two52<>+0(SB), Y5, Y5
+	VMOVDQU     Y5, (AX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, BX
+	JLT         next
 	VZEROUPPER
 	RET
 

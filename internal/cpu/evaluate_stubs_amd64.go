@@ -19,6 +19,11 @@ func locateUniform(places *int, xs *float64, n int, locator *float64)
 //go:noescape
 func locateEvenList(places *int, xs *float64, n int, locator *float64, breaks *float64)
 
+// locateFound completes n places, whose offsets hold the numbers of their cells.
+//
+//go:noescape
+func locateFound(places *int, xs *float64, n int, locator *float64, breaks *float64)
+
 // clenshaw1 evaluates rows of width 1 at n places.
 //
 //go:noescape

@@ -93,30 +93,3 @@ func maxAbs(values []float64) float64 {
 	}
 	return math.Float64frombits(min(largest>>1, math.Float64bits(math.Inf(1))))
 }
-
-// Accumulate implements engine.Engine.
-func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
-	grain := parallel.Grain(dst.Width)
-	before := byChunk(0, (dst.Len-1)/grain*grain, grain, func(from, to int) float64 {
-		m := m
-		return integral(&engine.Operand{Rows: src, Weight: 1}, &m, from, to)
-	})
-	var sum total
-	for c, v := range before {
-		sum.add(v)
-		before[c] = sum.value()
-	}
-	parallel.For(dst.Len, grain, func(from, to int) {
-		var level total
-		if from > 0 {
-			level.sum = before[from/grain-1]
-		}
-		for i := from; i < to; i++ {
-			in, out, width := src.Row(i), dst.Row(i), m.Width(i)
-			legendre.Integrate(out, in, width)
-			out[0] += level.value()
-			level.add(width * in[0])
-		}
-	})
-	return nil
-}

@@ -7,6 +7,8 @@ import (
 )
 
 // The kinds of failure. Package ppoly exports and documents them.
+//
+//nolint:revive,staticcheck // fault.Invalid reads better than fault.ErrInvalid
 var (
 	Invalid     = errors.New("invalid argument")
 	TooLarge    = errors.New("beyond a limit")

@@ -69,14 +69,33 @@ func (m *Mesh) Locate(x float64) (cell int, t float64) {
 			cell++
 		}
 	default:
-		cell = m.List.Search(m.List.Buckets(), x)
+		cell = m.List.search(m.List.Buckets(), x)
 	}
 	left := m.Break(cell)
 	return cell, (x - left) / (m.Break(cell+1) - left)
 }
 
-// Search returns the cell that holds x, or the nearer end cell, given the list's own buckets.
-func (l *List) Search(buckets *Buckets, x float64) int {
+// SearchAll sets cells[i] to the cell that holds xs[i], or to the nearer end cell.
+func (l *List) SearchAll(cells []int, xs []float64) {
+	buckets := l.Buckets()
+	breaks, first, lo, density := l.Breaks, buckets.First, l.Breaks[0], buckets.Density
+	hi := breaks[len(breaks)-1]
+	for i, x := range xs[:len(cells)] {
+		// Most buckets hold one breakpoint or none, and for those there is no branch to mispredict.
+		if x >= lo && x < hi {
+			cell, past := int(first[min(int((x-lo)*density), len(first)-2)]), 0
+			if x >= breaks[cell+1] {
+				past = 1
+			}
+			if cells[i] = cell + past; x < breaks[cell+past+1] {
+				continue
+			}
+		}
+		cells[i] = l.search(buckets, x)
+	}
+}
+
+func (l *List) search(buckets *Buckets, x float64) int {
 	b := clampIndex((x-l.Breaks[0])*buckets.Density, len(buckets.First)-2)
 	first, last := int(buckets.First[b]), int(buckets.First[b+1])
 	for first < last {

@@ -2,6 +2,7 @@
 //
 // Nobody frees a Block. The pool holds a weak pointer to each, and when a request would pass its budget it forces a
 // collection and takes back the blocks that died. Cleanups would not do: they run late, on another goroutine.
+// Well before that it asks for collections in the background, so that a loop soon cycles through a few blocks.
 package pool
 
 import (
@@ -48,6 +49,7 @@ type Pool struct {
 	loans    map[uint64]loan
 	idle     map[int64][]uint64
 	usage    Usage
+	ahead    collector
 }
 
 // New returns a pool on a device of the given capacity. Dead blocks may pile up to slack bytes, or to as many as are
@@ -67,6 +69,10 @@ func (p *Pool) Get(bytes int64) (*Block, error) {
 	size := sizeClass(bytes)
 	if size > p.capacity {
 		return nil, p.full(bytes)
+	}
+	defer p.ahead.count(size)
+	if p.ahead.finished() {
+		p.sweep()
 	}
 	if len(p.idle[size]) == 0 && p.usage.Reserved+size > p.budget {
 		if p.sweep(); len(p.idle[size]) == 0 && p.usage.InUse+size > p.budget {

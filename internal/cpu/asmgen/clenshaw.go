@@ -14,10 +14,11 @@ const clenshawSignature = "func(dst *float64, n int, rows *float64, places *int,
 type lanes struct {
 	base    reg.Register
 	offsets [4]reg.Register
+	scale   uint8
 }
 
 func loadLanes(base, places, i reg.Register) lanes {
-	l := lanes{base: base}
+	l := lanes{base: base, scale: 1}
 	for lane := range l.offsets {
 		l.offsets[lane] = build.GP64()
 		build.MOVQ(element(places, i, offsetAt+8*lane), l.offsets[lane])
@@ -26,7 +27,7 @@ func loadLanes(base, places, i reg.Register) lanes {
 }
 
 func (l lanes) at(lane, k int) operand.Mem {
-	return operand.Mem{Base: l.base, Index: l.offsets[lane], Scale: 1, Disp: 8 * k}
+	return operand.Mem{Base: l.base, Index: l.offsets[lane], Scale: l.scale, Disp: 8 * k}
 }
 
 // pair returns coefficients k and k+1 of the four rows. Plain loads and a transpose beat gathers.

@@ -123,13 +123,13 @@ func locateDyadic() {
 }
 
 // locateEven guesses each cell by a multiply and a floor, and moves by one where the true breakpoints disagree.
-func (l *locating) locateEven(ends func(cell, left, right reg.VecVirtual)) {
+func (l *locating) locateEven(ends func(i reg.Register, cell, left, right reg.VecVirtual)) {
 	eachVector(func(i reg.Register) {
 		x := l.load(i)
 		cell := floor(into(build.VMULPD, l.field(density), into(build.VSUBPD, l.field(lo), x)))
 		l.clamp(cell)
 		left, right := build.YMM(), build.YMM()
-		ends(cell, left, right)
+		ends(i, cell, left, right)
 		before, after := compare(x, less, left), compare(x, atLeast, right)
 		wrong := into(build.VORPD, before, after)
 		build.VTESTPD(wrong, wrong)
@@ -137,16 +137,16 @@ func (l *locating) locateEven(ends func(cell, left, right reg.VecVirtual)) {
 		build.VSUBPD(into(build.VANDPD, one(), before), cell, cell)
 		build.VADDPD(into(build.VANDPD, one(), after), cell, cell)
 		l.clamp(cell)
-		ends(cell, left, right)
+		ends(i, cell, left, right)
 		build.Label("found")
-		l.store(i, cell, into(build.VDIVPD, into(build.VSUBPD, left, right), into(build.VSUBPD, left, x)))
+		l.store(i, cell, between(x, left, right))
 	})
 }
 
 func locateUniform() {
 	text("locateUniform", locateSignature+")", "fills the places of n points on a uniform mesh.")
 	l := startLocating(density, first, last, origin, step, lo)
-	l.locateEven(func(cell, left, right reg.VecVirtual) {
+	l.locateEven(func(_ reg.Register, cell, left, right reg.VecVirtual) {
 		index := into(build.VADDPD, l.field(first), cell)
 		build.VADDPD(l.field(origin), into(build.VMULPD, l.field(step), index), left)
 		build.VADDPD(l.field(origin), into(build.VMULPD, l.field(step), into(build.VADDPD, one(), index)), right)
@@ -155,15 +155,38 @@ func locateUniform() {
 	})
 }
 
+// listedEnds loads the breakpoints of four cells, whose numbers are in memory. Plain loads beat gathers.
+func (l *locating) listedEnds(breaks, i reg.Register) (left, right reg.VecVirtual) {
+	cells := loadLanes(breaks, l.places, i)
+	cells.scale = 8
+	return cells.pair(0)
+}
+
 func locateEvenList() {
 	text("locateEvenList", locateSignature+", breaks *float64)", "fills the places of n points among listed, even breakpoints.")
 	l := startLocating(keepFrom, keepTo, density, last, lo)
 	breaks := param("breaks")
-	l.locateEven(func(cell, left, right reg.VecVirtual) {
-		index := whole(cell)
-		for side, v := range []reg.VecVirtual{left, right} {
-			build.VXORPD(index, index, v)
-			build.VGATHERQPD(into(build.VPCMPEQQ, index, index), element(breaks, index, 8*side), v)
-		}
+	l.locateEven(func(i reg.Register, cell, left, right reg.VecVirtual) {
+		build.VMOVDQU(whole(cell), element(l.places, i, offsetAt))
+		from, to := l.listedEnds(breaks, i)
+		build.VMOVAPD(from, left)
+		build.VMOVAPD(to, right)
 	})
+}
+
+func locateFound() {
+	text("locateFound", locateSignature+", breaks *float64)", "completes n places, whose offsets hold the numbers of their cells.")
+	l := startLocating(keepFrom, keepTo, rowBytes)
+	breaks := param("breaks")
+	eachVector(func(i reg.Register) {
+		left, right := l.listedEnds(breaks, i)
+		shift := vectorOf("two52", 1<<52)
+		cell := build.YMM()
+		build.VMOVDQU(element(l.places, i, offsetAt), cell)
+		l.store(i, into(build.VSUBPD, shift, into(build.VPADDQ, shift, cell)), between(l.load(i), left, right))
+	})
+}
+
+func between(x, left, right reg.VecVirtual) reg.VecVirtual {
+	return into(build.VDIVPD, into(build.VSUBPD, left, right), into(build.VSUBPD, left, x))
 }

@@ -21,6 +21,7 @@ func main() {
 	locateDyadic()
 	locateUniform()
 	locateEvenList()
+	locateFound()
 	for width := 1; width <= 4; width++ {
 		clenshawFixed(width)
 	}
