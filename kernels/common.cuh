@@ -1,4 +1,4 @@
-// Indices, rows and sums. The launcher defines THREADS, the size of every block.
+// Indices, rows and sums. The launcher defines THREADS, the size of a block.
 #pragma once
 
 typedef long long i64;

@@ -1,5 +1,6 @@
 // dst[i] = sum_k row[k] P_k(2t-1), for the row and place t of xs[i].
-// Macros: WIDTH; KIND of mesh; OUTSIDE, what lies beyond it; PAIRS of points for each thread.
+// Macros: WIDTH; KIND of mesh; OUTSIDE, what lies beyond it; PAIRS of points for each thread;
+// PITCH, if the block holds all rows in shared memory, as so many pairs each.
 #include "legendre.cuh"
 #include "mesh.cuh"
 
@@ -14,14 +15,31 @@ __device__ inline double fold(double x, double lo, double hi) {
   return fmin(lo + (past < 0 ? past + (hi - lo) : past), hi);
 }
 
+#ifdef PITCH
+extern __shared__ double2 shared_rows[];
+#endif
+
+// Coefficients 2*pair and 2*pair + 1 of a cell. The last may be padding.
+__device__ inline double2 coefficients(const double* __restrict__ rows, i64 cell, int pair) {
+#ifdef PITCH
+  return shared_rows[(int)cell * PITCH + pair];
+#else
+  const double* at = rows + cell * WIDTH + 2 * pair;
+  return WIDTH % 2 == 0 ? __ldg((const double2*)at) : make_double2(__ldg(at), 2 * pair + 1 < WIDTH ? __ldg(at + 1) : 0);
+#endif
+}
+
 __device__ inline double value_at(double x, const Mesh& m, const double* __restrict__ rows) {
   x = fold(x, m.lo, m.hi);
-  double t, c[WIDTH];
-  load_row<WIDTH>(c, rows + m.locate(x, t) * WIDTH, 1, 0);
-  double s = 2 * t - 1, b1 = c[WIDTH - 1], b2 = 0;
+  double t, b1 = 0, b2 = 0;
+  i64 cell = m.locate(x, t);
+  double s = 2 * t - 1;
+  double2 pair;
 #pragma unroll
-  for (int k = WIDTH - 2; k >= 0; k--) {
-    double b = fma(legendre.rise[k] * s, b1, fma(legendre.fall[k], b2, c[k]));
+  for (int k = WIDTH - 1; k >= 0; k--) {
+    if (k % 2 == 1 || k == WIDTH - 1) pair = coefficients(rows, cell, k / 2);
+    double c = k % 2 ? pair.y : pair.x;
+    double b = k == WIDTH - 1 ? c : fma(legendre.rise[k] * s, b1, fma(legendre.fall[k], b2, c));
     b2 = b1;
     b1 = b;
   }
@@ -29,18 +47,36 @@ __device__ inline double value_at(double x, const Mesh& m, const double* __restr
   return x != x ? x : b1;
 }
 
+// The points stream past the cache, which then keeps the rows.
+__device__ inline void load_points(double2* x, const double* xs, i64 first, i64 pairs) {
+#pragma unroll
+  for (int p = 0; p < PAIRS; p++)
+    if (first + p * THREADS < pairs) x[p] = __ldcs((const double2*)xs + first + p * THREADS);
+}
+
 KERNEL evaluate(double* dst, const double* xs, i64 n, const double* __restrict__ rows, MESH_PARAMS(m)) {
   MESH(m);
   m.kind = KIND;
-  i64 first = (i64)blockIdx.x * (THREADS * PAIRS) + threadIdx.x;
-  // The points stream past the cache, which then keeps the rows.
-  double2 x[PAIRS];
-#pragma unroll
-  for (int p = 0; p < PAIRS; p++)
-    if (first + p * THREADS < n / 2) x[p] = __ldcs((const double2*)xs + first + p * THREADS);
-#pragma unroll
-  for (int p = 0; p < PAIRS; p++)
-    if (first + p * THREADS < n / 2)
-      __stcs((double2*)dst + first + p * THREADS, make_double2(value_at(x[p].x, m, rows), value_at(x[p].y, m, rows)));
+  i64 first = (i64)blockIdx.x * (THREADS * PAIRS) + threadIdx.x, stride = (i64)gridDim.x * (THREADS * PAIRS);
+  double2 x[PAIRS], next[PAIRS];
+  load_points(next, xs, first, n / 2);
+#ifdef PITCH
+  for (int i = threadIdx.x; i < m.n * WIDTH; i += THREADS) ((double*)shared_rows)[i / WIDTH * 2 * PITCH + i % WIDTH] = rows[i];
+  __syncthreads();
+#endif
   if (first == 0 && n % 2 == 1) dst[n - 1] = value_at(xs[n - 1], m, rows);
+  for (; first < n / 2; first += stride) {
+#pragma unroll
+    for (int p = 0; p < PAIRS; p++) x[p] = next[p];
+#ifdef PITCH
+    load_points(next, xs, first + stride, n / 2);
+#endif
+#pragma unroll
+    for (int p = 0; p < PAIRS; p++)
+      if (first + p * THREADS < n / 2)
+        __stcs((double2*)dst + first + p * THREADS, make_double2(value_at(x[p].x, m, rows), value_at(x[p].y, m, rows)));
+#ifndef PITCH
+    break;  // the grid covers all points
+#endif
+  }
 }

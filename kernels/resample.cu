@@ -1,4 +1,4 @@
-// Row i of dst = the source's polynomial expanded on cell i of the target mesh, or zero outside the source.
+// Row i of dst = the source's polynomial expanded on cell first + i of the target mesh, or zero outside the source.
 // Macros: WIDTH.
 #include "legendre.cuh"
 #include "mesh.cuh"
@@ -21,10 +21,11 @@ __device__ inline void restrict_row(double* b1, const double* __restrict__ c, do
   }
 }
 
-KERNEL resample(double* __restrict__ dst, MESH_PARAMS(target), const double* __restrict__ rows, MESH_PARAMS(source)) {
+KERNEL resample(double* __restrict__ dst, i64 len, MESH_PARAMS(target), i64 first, const double* __restrict__ rows,
+                MESH_PARAMS(source)) {
   MESH(target);
   MESH(source);
-  i64 i = min(thread_index(), target.n - 1);
+  i64 i = first + min(thread_index(), len - 1);
   double x0 = target.at(i), x1 = target.at(i + 1), mid = x0 + (x1 - x0) / 2, t, row[WIDTH] = {};
   if (mid >= x1) mid = x0;
   if (mid >= source.lo && mid < source.hi) {
@@ -35,5 +36,5 @@ KERNEL resample(double* __restrict__ dst, MESH_PARAMS(target), const double* __r
     else
       restrict_row(row, rows + cell * WIDTH, (x0 - left) / (right - left), (x1 - x0) / (right - left));
   }
-  store_rows<WIDTH>(dst, target.n, (i64)blockIdx.x * THREADS, row);
+  store_rows<WIDTH>(dst, len, (i64)blockIdx.x * THREADS, row);
 }

@@ -9,7 +9,7 @@ struct Operand {
 
   __device__ double at(i64 cell, int k) const {
     cell += offset;
-    return cell >= 0 && cell < len && k < width ? __ldg(rows + cell * width + k) : 0;
+    return cell >= 0 && cell < len && k < width ? rows[cell * width + k] : 0;
   }
 };
 
@@ -39,14 +39,14 @@ struct Tile {
   }
 };
 
-KERNEL sum_two(double* __restrict__ dst, i64 values, OPERAND_PARAMS(a), OPERAND_PARAMS(b)) {
+KERNEL sum_two(double* dst, i64 values, OPERAND_PARAMS(a), OPERAND_PARAMS(b)) {
   Tile tile;
   tile.add(OPERAND(a));
   tile.add(OPERAND(b));
   tile.store(dst, values);
 }
 
-KERNEL sum_many(double* __restrict__ dst, i64 values, const Operand* __restrict__ operands, i64 count) {
+KERNEL sum_many(double* dst, i64 values, const Operand* __restrict__ operands, i64 count) {
   Tile tile;
   for (i64 i = 0; i < count; i++) {
     Operand a = operands[i];

@@ -2,6 +2,7 @@ package ppoly
 
 import (
 	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -44,7 +45,9 @@ func (f Poly) product(op string, q Poly) Poly {
 	pairs := f.width() * q.width()
 	job := device.Start(op, work(target.N, pairs), f.data, q.data)
 	dst := job.Alloc(target.N, degree+1)
-	job.Check(job.Engine().Multiply(dst, f.covering(job, &target), q.covering(job, &target)))
+	eachRun(job, &target, &f, &q, func(from, to int, a, b engine.Operand) {
+		job.Check(job.Engine().Multiply(dst.Slice(from, to), a, b))
+	})
 	return result(job, target, dst, float64(pairs)*f.refinedBound()*q.refinedBound())
 }
 

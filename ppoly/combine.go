@@ -16,7 +16,7 @@ func (f Poly) AddScalar(c float64) Poly {
 	return sumOn(op, f.mesh, f.degree, []float64{1, c}, []Poly{f, f.one(op)})
 }
 
-// Combine returns the linear combination Σ weights[i]·terms[i]. It writes the result once, so many small terms cost
+// Combine returns the linear combination Σ weights[i]·terms[i]. It makes one pass, so many small terms cost
 // their own cells and the result's, and not the product of the two as a chain of Add would.
 // It panics if the lengths differ or a weight is not finite.
 func Combine(weights []float64, terms []Poly) Poly {

@@ -88,3 +88,18 @@ func TestAtAllocatesNothing(t *testing.T) {
 		}
 	}
 }
+
+// So many points take a GPU's shared-memory kernel and its staged transfers.
+func TestMillionsOfPoints(t *testing.T) {
+	xs := gpu.Linspace(-1.5, 2.5, 1<<22+1<<21+5).Slice()
+	for _, degree := range []int{2, 3, 15} {
+		for name, f := range everyKind(seeded(9), 1000, degree) {
+			values := f.Batch(xs)
+			for i := len(xs) - 1; i >= 0; i -= 97 {
+				if want := f.At(xs[i]); values[i] != want {
+					t.Fatalf("%s of degree %d: got %v at %v, want %v", name, degree, values[i], xs[i], want)
+				}
+			}
+		}
+	}
+}

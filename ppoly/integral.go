@@ -80,11 +80,16 @@ func (f Poly) Dot(q Poly) float64 {
 		return 0
 	}
 	job := device.StartForHost(op, 1, f.data, q.data)
-	return finiteResult(op, dot(job, f.covering(job, &target), q.covering(job, &target), &target))
+	sum := 0.0
+	eachRun(job, &target, &f, &q, func(from, to int, a, b engine.Operand) {
+		a.Offset, b.Offset = a.Offset-from, b.Offset-from
+		sum += dot(job, a, b, &target, from, to)
+	})
+	return finiteResult(op, sum)
 }
 
-func dot(job device.Job, a, b engine.Operand, m *mesh.Mesh) float64 {
-	sum, err := job.Engine().Reduce(engine.Dot, a, b, *m, 0, m.N)
+func dot(job device.Job, a, b engine.Operand, m *mesh.Mesh, from, to int) float64 {
+	sum, err := job.Engine().Reduce(engine.Dot, a, b, *m, from, to)
 	job.Check(err)
 	return sum
 }
@@ -97,10 +102,10 @@ func (f Poly) Norm() float64 {
 	}
 	job := device.StartForHost(op, 1, f.data)
 	rows := engine.Operand{Rows: job.Use(f.data), Weight: 1}
-	if square := dot(job, rows, rows, &f.mesh); square > 1e-200*max(1, f.mesh.Hi-f.mesh.Lo) && square <= math.MaxFloat64 {
+	if square := dot(job, rows, rows, &f.mesh, 0, f.mesh.N); square > 1e-200*max(1, f.mesh.Hi-f.mesh.Lo) && square <= math.MaxFloat64 {
 		return math.Sqrt(square)
 	}
 	_, exponent := math.Frexp(largest(job, rows.Rows, f.mesh))
 	rows.Weight = mesh.Pow2(-min(max(exponent, -1000), 1000))
-	return finiteResult(op, math.Sqrt(dot(job, rows, rows, &f.mesh))/rows.Weight)
+	return finiteResult(op, math.Sqrt(dot(job, rows, rows, &f.mesh, 0, f.mesh.N))/rows.Weight)
 }

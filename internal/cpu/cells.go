@@ -11,9 +11,9 @@ import (
 func (Engine) Sum(dst engine.Rows, operands []engine.Operand) error {
 	// A chunk stays in cache while the operands pass over it.
 	parallel.For(dst.Len, parallel.Grain(4*dst.Width), func(from, to int) {
-		clear(dst.Host[from*dst.Width : to*dst.Width])
-		for i := range operands {
-			src := &operands[i]
+		rest := operands[setSum(dst, operands, from, to):]
+		for i := range rest {
+			src := &rest[i]
 			first, last := max(from, -src.Offset), min(to, src.Len-src.Offset)
 			if first >= last {
 				continue
@@ -28,6 +28,34 @@ func (Engine) Sum(dst engine.Rows, operands []engine.Operand) error {
 		}
 	})
 	return nil
+}
+
+// setSum sets a chunk of dst to the sum of the leading operands that fill it, up to two, and returns their number.
+func setSum(dst engine.Rows, operands []engine.Operand, from, to int) (used int) {
+	var in [2][]float64
+	for ; used < min(len(operands), len(in)); used++ {
+		src := &operands[used]
+		if src.Width != dst.Width || from+src.Offset < 0 || to+src.Offset > src.Len {
+			break
+		}
+		in[used] = src.Host[(from+src.Offset)*src.Width:]
+	}
+	out := dst.Host[from*dst.Width : to*dst.Width]
+	switch used {
+	case 0:
+		clear(out)
+	case 1:
+		weight := operands[0].Weight
+		for i, a := range in[0][:len(out)] {
+			out[i] = 0 + weight*a // as a sum from zero would, this turns −0 into 0
+		}
+	case 2:
+		weightA, weightB, b := operands[0].Weight, operands[1].Weight, in[1][:len(out)]
+		for i, a := range in[0][:len(out)] {
+			out[i] = 0 + weightA*a + weightB*b[i]
+		}
+	}
+	return used
 }
 
 func addScaled(dst, src []float64, weight float64) {
@@ -79,15 +107,15 @@ func (Engine) Multiply(dst engine.Rows, a, b engine.Operand) error {
 }
 
 // Resample implements engine.Engine.
-func (Engine) Resample(dst engine.Rows, target mesh.Mesh, src engine.Rows, source mesh.Mesh) error {
+func (Engine) Resample(dst engine.Rows, target mesh.Mesh, first int, src engine.Rows, source mesh.Mesh) error {
 	parallel.For(dst.Len, parallel.Grain(4*dst.Width*dst.Width), func(from, to int) {
 		scratch := make([]float64, dst.Width)
-		x1 := target.Break(from)
+		x1 := target.Break(first + from)
 		cell := source.Find(x1)
 		left, right := source.Break(cell), source.Break(cell+1)
 		for i := from; i < to; i++ {
 			x0 := x1
-			x1 = target.Break(i + 1)
+			x1 = target.Break(first + i + 1)
 			mid := mesh.Middle(x0, x1)
 			for mid >= right && cell < source.N-1 {
 				cell++

@@ -28,12 +28,16 @@ type Engine struct {
 	device cu.Device
 	arch   int
 
+	processors  int // multiprocessors
+	sharedBytes int // the most shared memory that a block can ask for
+
 	mu       sync.Mutex // guards the rest, and orders the calls to the driver
 	started  bool
 	context  cu.CUContext
 	pool     *pool.Pool
 	modules  map[string]cu.Module
 	tables   tableCache
+	staging  staging
 	launches int64
 }
 
@@ -46,11 +50,12 @@ func Find() (*Engine, error) {
 	name, nameErr := device.Name()
 	memory, memoryErr := device.TotalMem()
 	major, minor, archErr := device.ComputeCapability()
-	if err := errors.Join(nameErr, memoryErr, archErr); err != nil {
+	limits, limitsErr := device.Attributes(cu.MultiprocessorCount, maxSharedMemoryOptIn)
+	if err := errors.Join(nameErr, memoryErr, archErr, limitsErr); err != nil {
 		return nil, fmt.Errorf("the CUDA device does not answer: %w", err)
 	}
 	return &Engine{
-		Name: name, Memory: memory, device: device, arch: 10*major + minor,
+		Name: name, Memory: memory, device: device, arch: 10*major + minor, processors: limits[0], sharedBytes: limits[1],
 		pool: pool.New(driverMemory{}, memory, memory/slackShare), modules: map[string]cu.Module{},
 	}, nil
 }

@@ -24,15 +24,25 @@ func blocksFor(items, perThread int) int {
 
 // launch queues a kernel. An argument is an int, a bool, a float64, a block (nil for none) or a slice of these.
 func (c *call) launch(p program.Program, kernel string, blocks int, args ...any) {
+	c.launchShared(p, kernel, blocks, 0, args...)
+}
+
+// launchShared is launch for a kernel that takes dynamic shared memory.
+func (c *call) launchShared(p program.Program, kernel string, blocks, sharedBytes int, args ...any) {
 	function := c.function(p, kernel)
 	c.step("running "+kernel, func() error {
+		if sharedBytes > 0 {
+			if err := allowShared(function, sharedBytes); err != nil {
+				return err
+			}
+		}
 		words := appendWords(make([]uint64, 0, 32), args)
 		params := make([]unsafe.Pointer, len(words))
 		for i := range words {
 			params[i] = unsafe.Pointer(&words[i])
 		}
 		c.launches++
-		return function.Launch(blocks, 1, 1, program.Threads, 1, 1, 0, cu.Stream{}, params)
+		return function.Launch(blocks, 1, 1, p.Threads(), 1, 1, sharedBytes, cu.Stream{}, params)
 	})
 	runtime.KeepAlive(args)
 }

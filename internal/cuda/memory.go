@@ -67,15 +67,26 @@ func (c *call) release(block *pool.Block) {
 
 func sizeOf[T any](values []T) int { return len(values) * int(unsafe.Sizeof(*new(T))) }
 
+func bytesOf[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), sizeOf(values))
+}
+
 func copyIn[T any](c *call, dst *pool.Block, values []T) {
 	c.step("copying to the device", func() error {
+		if sizeOf(values) >= stagedBytes {
+			return c.staging.upload(cu.DevicePtr(dst.Address), bytesOf(values))
+		}
 		return cu.MemcpyHtoD(cu.DevicePtr(dst.Address), unsafe.Pointer(unsafe.SliceData(values)), int64(sizeOf(values)))
 	})
 }
 
 func (c *call) copyOut(values []float64, src *pool.Block, from int) {
 	c.step("reading from the device", func() error {
-		return cu.MemcpyDtoH(unsafe.Pointer(unsafe.SliceData(values)), cu.DevicePtr(src.Address+8*uint64(from)), int64(sizeOf(values)))
+		address := cu.DevicePtr(src.Address + 8*uint64(from))
+		if sizeOf(values) >= stagedBytes {
+			return c.staging.download(bytesOf(values), address)
+		}
+		return cu.MemcpyDtoH(unsafe.Pointer(unsafe.SliceData(values)), address, int64(sizeOf(values)))
 	})
 }
 

@@ -21,11 +21,24 @@ func (e *Engine) Ramp(dst engine.Rows, m mesh.Mesh) error {
 	})
 }
 
+const (
+	// sharedPoints is the number of points that repays each block's copy of the rows.
+	sharedPoints = 1 << 22
+	// sharedWaves is the number of blocks for each multiprocessor, which runs at most two at once.
+	sharedWaves = 2
+)
+
 // Evaluate implements engine.Engine.
 func (e *Engine) Evaluate(dst, xs, src engine.Rows, m mesh.Mesh, outside engine.Outside) error {
 	return e.do(func(c *call) {
-		c.launch(program.Evaluate(src.Width, &m, outside), "evaluate", blocksFor(dst.Len, 2*program.EvaluatePairs),
-			dst.Block, xs.Block, dst.Len, src.Block, c.searchable(&m))
+		args := []any{dst.Block, xs.Block, dst.Len, src.Block, c.searchable(&m)}
+		// The cache serves a warp's scattered rows one line at a time, and shared memory several times faster.
+		p, rowBytes := program.EvaluateShared(src.Width, &m, outside)
+		if bytes := src.Len * rowBytes; src.Width > 2 && bytes <= e.sharedBytes && dst.Len >= sharedPoints {
+			c.launchShared(p, "evaluate", sharedWaves*e.processors, bytes, args)
+			return
+		}
+		c.launch(program.Evaluate(src.Width, &m, outside), "evaluate", blocksFor(dst.Len, 2*program.EvaluatePairs), args)
 	})
 }
 
@@ -78,9 +91,10 @@ func (e *Engine) applyTable(dst engine.Rows, a, b engine.Operand, s engine.Stenc
 }
 
 // Resample implements engine.Engine.
-func (e *Engine) Resample(dst engine.Rows, to mesh.Mesh, src engine.Rows, from mesh.Mesh) error {
+func (e *Engine) Resample(dst engine.Rows, to mesh.Mesh, first int, src engine.Rows, from mesh.Mesh) error {
 	return e.do(func(c *call) {
-		c.launch(program.Resample(src.Width), "resample", blocksFor(dst.Len, 1), dst.Block, c.breakpoints(&to), src.Block, c.searchable(&from))
+		c.launch(program.Resample(src.Width), "resample", blocksFor(dst.Len, 1),
+			dst.Block, dst.Len, c.breakpoints(&to), first, src.Block, c.searchable(&from))
 	})
 }
 

@@ -20,6 +20,17 @@ type Rows struct {
 // Row returns row i of rows in host memory.
 func (r *Rows) Row(i int) []float64 { return r.Host[i*r.Width : (i+1)*r.Width] }
 
+// Slice returns the rows from one to just before another, in the same memory. On a GPU they may be aligned to 8 bytes only.
+func (r Rows) Slice(from, to int) Rows {
+	if r.Block != nil {
+		r.Block = r.Block.From(8 * int64(from) * int64(r.Width))
+	} else {
+		r.Host = r.Host[from*r.Width : to*r.Width]
+	}
+	r.Len = to - from
+	return r
+}
+
 // Operand lines rows up with a result: row i+Offset, times Weight, belongs to the result's cell i.
 // Rows beyond either end, and coefficients beyond the width, count as zero.
 type Operand struct {
@@ -85,12 +96,13 @@ type Engine interface {
 
 	// Alloc returns rows with arbitrary contents.
 	Alloc(rows, width int) (Rows, error)
-	// Sum adds the operands, none of which is wider than dst.
+	// Sum adds the operands, none of which is wider than dst. The first may be dst itself.
 	Sum(dst Rows, operands []Operand) error
 	// Apply runs a stencil over src.
 	Apply(dst Rows, src Operand, s Stencil) error
-	// Resample expands src, which lives on from, on each cell of to, which refines it. Cells outside from get zeros.
-	Resample(dst Rows, to mesh.Mesh, src Rows, from mesh.Mesh) error
+	// Resample expands src, which lives on from, on the cells of to from first on, which refine it.
+	// Cells outside from get zeros.
+	Resample(dst Rows, to mesh.Mesh, first int, src Rows, from mesh.Mesh) error
 	// Multiply multiplies cell by cell. Both operands cover dst, and their weights are 1.
 	Multiply(dst Rows, a, b Operand) error
 	// Convolve convolves two functions on cells of width step, by the direct sum or through an FFT.

@@ -24,8 +24,11 @@ type Memory interface {
 // Block is a piece of device memory, valid for as long as the Block is reachable.
 type Block struct {
 	Address uint64
-	pool    *Pool // a pointer keeps Blocks out of the tiny allocator, where one would keep its neighbours alive
+	whole   *Block // of which this is the tail. A pointer also keeps Blocks from sharing a tiny allocation, and its life.
 }
+
+// From returns the block's tail from so many bytes on, which keeps the block alive.
+func (b *Block) From(bytes int64) *Block { return &Block{Address: b.Address + uint64(bytes), whole: b} }
 
 // Usage counts bytes.
 type Usage struct {
@@ -98,7 +101,7 @@ func (p *Pool) Get(bytes int64) (*Block, error) {
 	if err != nil {
 		return nil, err
 	}
-	block := &Block{Address: address, pool: p}
+	block := &Block{Address: address}
 	p.loans[address] = loan{weak.Make(block), size}
 	p.usage.InUse += size
 	return block, nil

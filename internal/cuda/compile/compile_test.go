@@ -27,7 +27,8 @@ func everyProgram() []program.Program {
 	meshes := []mesh.Mesh{{Kind: mesh.Dyadic}, {Kind: mesh.Uniform}, {Kind: mesh.Listed, Step: 1}, {Kind: mesh.Listed}}
 	for i, width := range []int{1, 4, 13, legendre.MaxWidth} {
 		other := min(width, legendre.MaxWidth+1-width)
-		programs = append(programs,
+		shared, _ := program.EvaluateShared(width, &meshes[i], engine.Zero)
+		programs = append(programs, shared,
 			program.Evaluate(width, &meshes[0], engine.Zero), program.Evaluate(width, &meshes[i], engine.Outside(i)),
 			program.Sum(width), program.Resample(width), program.Accumulate(min(width, legendre.MaxDegree)),
 			program.Reduce(width, 0), program.Reduce(width, other),

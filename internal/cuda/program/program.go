@@ -2,6 +2,7 @@
 package program
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 
 // The shapes of work that kernels and their launchers agree on.
 const (
-	Threads       = 128 // in every block
+	Threads       = 128 // in a block, unless the program says otherwise
 	EvaluatePairs = 2   // of points for each thread
 	SumItems      = 8   // values for each thread
 	TileRounds    = 8   // cells for each thread of an antiderivative
@@ -24,6 +25,7 @@ type Program struct {
 	File    string
 	macros  string // NAME=VALUE, apart by spaces
 	prelude string // generated code that comes before the file
+	threads int    // in a block, if not Threads
 	inline  *legendre.Table
 }
 
@@ -41,6 +43,14 @@ func specialised(file, macros string, values ...any) Program {
 // Evaluate returns the evaluation kernel.
 func Evaluate(width int, m *mesh.Mesh, outside engine.Outside) Program {
 	return specialised("evaluate.cu", "WIDTH=%d KIND=%d OUTSIDE=%d PAIRS=%d", width, MeshKind(m), outside, EvaluatePairs)
+}
+
+// EvaluateShared returns the evaluation kernel whose blocks each hold all rows in shared memory, and how many bytes a
+// row takes there: an odd number of pairs, so that random rows spread over all banks.
+func EvaluateShared(width int, m *mesh.Mesh, outside engine.Outside) (p Program, rowBytes int) {
+	p, pitch := Evaluate(width, m, outside), (width+1)/2|1
+	p.macros += fmt.Sprint(" PITCH=", pitch)
+	return p.WithThreads(1024), 16 * pitch
 }
 
 // MeshKind returns the kind of a mesh as mesh.cuh numbers them.
@@ -80,6 +90,15 @@ func Table(t *legendre.Table, cells, widthA, widthB int) Program {
 	return p
 }
 
+// WithThreads returns the program for another size of block.
+func (p Program) WithThreads(threads int) Program {
+	p.threads, p.macros = threads, fmt.Sprint(p.macros, " BLOCK_OF_", threads, "=1")
+	return p
+}
+
+// Threads returns the size of the program's blocks.
+func (p Program) Threads() int { return cmp.Or(p.threads, Threads) }
+
 // Inlined reports whether the program holds its table as code.
 func (p Program) Inlined() bool { return p.inline != nil }
 
@@ -94,7 +113,7 @@ func (p Program) Key() string {
 // Source returns the text to compile, which includes the files of package kernels by name.
 func (p Program) Source() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "#define THREADS %d\n", Threads)
+	fmt.Fprintf(&text, "#define THREADS %d\n", p.Threads())
 	for macro := range strings.FieldsSeq(p.macros) {
 		fmt.Fprintf(&text, "#define %s\n", strings.Replace(macro, "=", " ", 1))
 	}
