@@ -1,0 +1,16 @@
+//go:build cuda
+
+package compile
+
+import (
+	"github.com/piecewisepoly/piecewise/internal/cuda/program"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+)
+
+func init() {
+	for i, lines := range []engine.Lines{{Count: 1, Len: 1 << 20}, {Count: 100, Len: 100, Columns: true}, {Count: 100, Len: 100}} {
+		system := engine.System{Order: []int{2, 1, engine.MaxOrder}[i], TwoSided: i == 1}
+		p, _ := program.Recur(&system, lines)
+		otherPrograms = append(otherPrograms, p, program.Carry(system.Order))
+	}
+}

@@ -1,0 +1,75 @@
+//go:build cuda
+
+package cuda
+
+import (
+	"slices"
+
+	"github.com/piecewisepoly/piecewise/internal/cuda/program"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/parallel"
+	"github.com/piecewisepoly/piecewise/internal/pool"
+)
+
+// Recur implements engine.Engine.
+func (e *Engine) Recur(dst, src engine.Rows, lines engine.Lines, r engine.Recurrence) error {
+	p, logTeam := program.Recur(r.System, lines)
+	logTile := logTeam + program.LogFilterItems
+	tiles, leading := parallel.Chunks(lines.Len, 1<<logTile), parallel.Chunks(r.Lead, 1<<logTile)
+	if r.Given.Len > 0 {
+		leading = 1 // an empty tile, which leaves the given state
+	}
+	blocks := func(perLine int) int { return blocksFor(lines.Count*perLine<<logTeam, 1) }
+	given := engine.Lines{Count: lines.Count, Len: r.Order, Columns: lines.Columns}
+	return e.do(func(c *call) {
+		var start, states *pool.Block
+		if r.Start != nil {
+			start = upload(c, r.Start)
+		}
+		table := c.systemTable(r.System)
+		args := []any{
+			src.Block, table, lines.Count, lines.Len, layoutArgs(lines, r.Reversed), int(r.Extension), r.Extension.Period(lines.Len), r.Lead, tiles,
+			leading, start, r.Given.Block, layoutArgs(given, r.Reversed),
+		}
+		if tiles > 1 {
+			sequences := lines.Count * r.Sides()
+			states = c.alloc(8 * r.Order * sequences * (leading + tiles))
+			c.launch(p, "tile_states", blocks(tiles+r.Sides()*leading), states, args)
+			c.carry(r.System, states, sequences, leading+tiles, logTile)
+		}
+		c.launch(p, "filter_tiles", blocks(tiles), dst.Block, states, args)
+		c.release(states)
+		c.release(start)
+	})
+}
+
+func layoutArgs(lines engine.Lines, reversed bool) []any {
+	origin, across, along := lines.Layout(reversed)
+	return []any{origin, across, along}
+}
+
+// systemTable uploads a system once.
+func (c *call) systemTable(s *engine.System) *pool.Block {
+	table, cached := s.DeviceCopy.(*pool.Block)
+	if !cached {
+		if table = upload(c, slices.Concat([]float64{s.Direct}, s.In, s.Out, s.Powers)); c.err == nil {
+			s.DeviceCopy = table
+		}
+	}
+	return table
+}
+
+// carry replaces the state that each span of 2^logSpan samples leaves from zero with the state that enters it.
+func (c *call) carry(s *engine.System, states *pool.Block, sequences, length, logSpan int) {
+	p, count := program.Carry(s.Order), parallel.Chunks(length, 1<<program.LogCarryFan)
+	threads := sequences * count
+	args := []any{threads, states, sequences, length, c.systemTable(s), logSpan}
+	var groups *pool.Block
+	if count > 1 {
+		groups = c.alloc(8 * s.Order * threads)
+		c.launch(p, "group_states", blocksFor(threads, 1), groups, args)
+		c.carry(s, groups, sequences, count, logSpan+program.LogCarryFan)
+	}
+	c.launch(p, "carry_states", blocksFor(threads, 1), groups, args)
+	c.release(groups)
+}

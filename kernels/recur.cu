@@ -1,0 +1,131 @@
+// s[j] = A·s[j-1] + In·x[j] and y[j] = Out·s[j], on two sides y[j] = Out·(s[j] + t[j]) + Direct·x[j], in three steps:
+// find the state that each tile leaves from zero, carry the states (carry.cu), and filter each tile from its true state.
+// Macros: ORDER, SIDES, those of tiles.cuh, and WHOLE if a line is one tile, which needs the last step only.
+#include "state.cuh"
+#include "tiles.cuh"
+
+struct System {
+  const double* table;
+  double a[ORDER * ORDER], in[ORDER];
+
+  __device__ System(const double* table) : table(table) {
+#pragma unroll
+    for (int i = 0; i < ORDER * ORDER; i++) a[i] = __ldg(power_of(table, 0) + i);
+#pragma unroll
+    for (int i = 0; i < ORDER; i++) in[i] = __ldg(table + 1 + i);
+  }
+
+  // Advances s over a thread's samples, and adds the outputs to y unless it is null.
+  __device__ __forceinline__ State sweep(State s, const double* x, double* y, int side) const {
+#pragma unroll
+    for (int step = 0; step < Items; step++) {
+      int j = side ? Items - 1 - step : step;
+      State next;
+#pragma unroll
+      for (int i = 0; i < ORDER; i++) {
+        next.v[i] = in[i] * x[j];
+#pragma unroll
+        for (int k = 0; k < ORDER; k++) next.v[i] += a[i * ORDER + k] * s.v[k];
+        if (y) y[j] += __ldg(table + 1 + ORDER + i) * next.v[i];
+      }
+      s = next;
+    }
+    return s;
+  }
+
+  // Returns the state after each thread's samples, given the one that enters the tile.
+  __device__ __forceinline__ State scan(const State& entering, const double* x, int side) const {
+    int rank = rank_on(side);
+    State s = sweep(rank == 0 ? entering : State(), x, nullptr, side);
+#pragma unroll
+    for (int k = 0; k < LOG_TEAM; k++) {
+      State earlier = held_by(s, rank - (1 << k), side);
+      if (rank >= 1 << k) s = s.plus(power_of(table, LOG_ITEMS + k), earlier);
+    }
+    return s;
+  }
+
+  // A thread's place in its team, counted in the side's direction.
+  __device__ static int rank_on(int side) { return side ? Team - 1 - team_lane() : team_lane(); }
+
+  __device__ static State held_by(State s, int rank, int side) {
+#pragma unroll
+    for (int i = 0; i < ORDER; i++)
+      if (Team > 1) s.v[i] = __shfl_sync(~0u, s.v[i], (side ? Team - 1 - rank : rank) & (Team - 1), Team);
+    return s;
+  }
+};
+
+#define START_PARAMS i64 leading, const double *start, const double *given, i64 given_origin, i64 given_across, i64 given_along
+#define START Start{start, given, given_origin, given_across, given_along}
+
+struct Start {
+  const double *matrix, *given;
+  i64 origin, across, along;
+
+  // Turns the state that a lead leaves into the one that enters the line. The matrix of a lead commutes with A, so it
+  // applies as well to each of the lead's tiles.
+  __device__ State of(State s, i64 line) const {
+#pragma unroll
+    for (int i = 0; i < ORDER; i++)
+      if (given) s.v[i] = given[origin + line * across + i * along];
+    return matrix ? State().plus(matrix, s) : s;
+  }
+};
+
+// On each side, the tiles are numbered in that side's direction, from the first of the lead.
+__device__ inline i64 tile_number(i64 tile, int side, i64 tiles, i64 leading) { return leading + (side ? tiles - 1 - tile : tile); }
+
+__device__ inline i64 state_offset(i64 number, int side, i64 line, i64 count) { return ((number * SIDES + side) * count + line) * ORDER; }
+
+#if !WHOLE
+KERNEL tile_states(double* __restrict__ states, const double* __restrict__ src, const double* table, LINES_PARAMS, START_PARAMS) {
+  LINES;
+  i64 line, tile;
+  bool wanted = lines.locate(thread_index(), tiles + SIDES * leading, line, tile);
+  tile -= leading;
+  double x[Items];
+  lines.load(x, src, line, tile);
+  System system(table);
+#pragma unroll
+  for (int side = 0; side < SIDES; side++) {
+    State s = system.scan(State(), x, side);
+    i64 number = tile_number(tile, side, tiles, leading);
+    if (wanted && System::rank_on(side) == Team - 1 && number < leading + tiles)
+      (number < leading ? START.of(s, line) : s).store(states + state_offset(number, side, line, count));
+  }
+}
+#endif
+
+KERNEL filter_tiles(double* __restrict__ dst, const double* __restrict__ states, const double* __restrict__ src, const double* table,
+                    LINES_PARAMS, START_PARAMS) {
+  LINES;
+  i64 line, tile;
+  // The last tiles come first, since the cache still has them.
+  bool wanted = lines.locate((i64)(gridDim.x - 1 - blockIdx.x) * THREADS + threadIdx.x, tiles, line, tile);
+  double x[Items], y[Items];
+  System system(table);
+  State entering[SIDES];
+#pragma unroll
+  for (int side = 0; side < SIDES; side++) {
+#if WHOLE
+    for (i64 away = leading; away > 0; away--) {
+      lines.load(x, src, line, side ? away : -away);
+      entering[side] = System::held_by(system.scan(entering[side], x, side), Team - 1, side);
+    }
+    entering[side] = START.of(entering[side], line);
+#else
+    entering[side] = State::load(states + state_offset(tile_number(tile, side, tiles, leading), side, line, count));
+#endif
+  }
+  lines.load(x, src, line, tile);
+#pragma unroll
+  for (int k = 0; k < Items; k++) y[k] = SIDES == 2 ? __ldg(table) * x[k] : 0;
+#pragma unroll
+  for (int side = 0; side < SIDES; side++) {
+    int rank = System::rank_on(side);
+    State before = System::held_by(system.scan(entering[side], x, side), rank - 1, side);
+    system.sweep(rank == 0 ? entering[side] : before, x, y, side);
+  }
+  lines.store(dst, y, line, tile, wanted);
+}
