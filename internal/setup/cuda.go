@@ -2,6 +2,7 @@ package setup
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -123,21 +124,36 @@ func (s *Site) installToolkit(ctx context.Context) error {
 	})
 }
 
-// cgoFlags returns what the compiler and the linker need to build against a driver and a toolkit.
-func (s *Site) cgoFlags(driver string, kit toolkit) (cflags, ldflags string, err error) {
+// cgoFlags returns what the compiler and the linker need to build against a toolkit. Go's build cache is keyed by
+// these flags, so they reach the driver through a link: what was compiled without one then serves with any.
+func (s *Site) cgoFlags(kit toolkit) (cflags, ldflags string, err error) {
 	// The linker wants unversioned names, which containers' drivers and NVIDIA's wheels lack.
-	links := s.shared("links", digest(driver, kit.nvrtc))
+	links := s.shared("links", digest(kit.nvrtc))
 	if err := os.MkdirAll(links, 0o777); err != nil {
 		return "", "", err
 	}
-	for name, target := range map[string]string{"libcuda.so": driver, "libnvrtc.so": kit.nvrtc} {
+	for name, target := range map[string]string{"libcuda.so": filepath.Join(s.driverLink(), driverName), "libnvrtc.so": kit.nvrtc} {
 		if err := os.Symlink(target, filepath.Join(links, name)); err != nil && !os.IsExist(err) {
 			return "", "", err
 		}
 	}
 	// Old-style RPATH also serves the libraries that NVRTC and the driver open by themselves.
-	rpath := "-rpath=" + filepath.Dir(kit.nvrtc) + ":" + filepath.Dir(driver)
+	rpath := "-rpath=" + filepath.Dir(kit.nvrtc) + ":" + s.driverLink()
 	return goWords("-I" + kit.include), goWords("-L"+links, "-Wl,--disable-new-dtags", "-Xlinker", rpath), nil
+}
+
+func (s *Site) driverLink() string { return s.shared("links", "driver") }
+
+// linkDriver points driverLink at the driver's folder, in one step, as running kernels may be using it.
+func (s *Site) linkDriver(driver string) error {
+	if target, _ := os.Readlink(s.driverLink()); target == filepath.Dir(driver) {
+		return nil
+	}
+	fresh := s.driverLink() + "-" + rand.Text()
+	if err := os.Symlink(filepath.Dir(driver), fresh); err != nil {
+		return err
+	}
+	return os.Rename(fresh, s.driverLink())
 }
 
 // goWords joins words as the go command splits CGO_CFLAGS: by spaces, with quotes but no escapes.

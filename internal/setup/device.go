@@ -75,28 +75,35 @@ func (s *Site) probe(ctx context.Context, config goConfig, driver string) (Devic
 	if !ok {
 		return Device{}, errors.New(`no CUDA 12 toolkit was found ("ppoly install" installs one)`)
 	}
-	cflags, ldflags, err := s.cgoFlags(driver, kit)
+	env, err := s.cudaEnv(config, kit)
 	if err != nil {
 		return Device{}, err
 	}
-	gpu := Device{Env: append(s.cellEnv(config, true), "CGO_ENABLED=1",
-		"CGO_CFLAGS="+cflags+" "+config.CFlags, "CGO_LDFLAGS="+ldflags+" "+config.LDFlags)}
+	probe := s.own("gpuprobe")
 	err = s.locked(ctx, "gpuprobe", func() error {
+		if err := s.linkDriver(driver); err != nil {
+			return err
+		}
 		// The go command leaves an up-to-date program as it is.
-		probe := s.own("gpuprobe")
-		build := command(ctx, append(slices.Clone(gpu.Env), "GOWORK=off"), s.Go, "build", "-o", probe, "./internal/gpuprobe")
+		build := command(ctx, append(slices.Clone(env), "GOWORK=off"), s.Go, "build", "-o", probe, "-buildvcs=false", "./internal/gpuprobe")
 		build.Dir = s.Library
-		if err := s.slowly("compiling the CUDA back end", func() error { return run(build) }); err != nil {
-			return fmt.Errorf("the CUDA back end does not build: %w", err)
-		}
-		ctx, cancel := context.WithTimeout(ctx, time.Minute)
-		defer cancel()
-		name, err := output(command(ctx, append(slices.Clone(gpu.Env), "PPOLY_DEVICE=cuda"), probe))
-		if err != nil {
-			return fmt.Errorf("a trial on the GPU failed: %w", err)
-		}
-		gpu.gpu = name
-		return nil
+		return s.slowly("compiling the CUDA back end", func() error { return run(build) })
 	})
-	return gpu, err
+	if err != nil {
+		return Device{}, fmt.Errorf("the CUDA back end does not build: %w", err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	name, err := output(command(ctx, append(slices.Clone(env), "PPOLY_DEVICE=cuda"), probe))
+	if err != nil {
+		return Device{}, fmt.Errorf("a trial on the GPU failed: %w", err)
+	}
+	return Device{Env: env, gpu: name}, nil
+}
+
+// cudaEnv returns the environment in which cells build for the GPU.
+func (s *Site) cudaEnv(config goConfig, kit toolkit) ([]string, error) {
+	cflags, ldflags, err := s.cgoFlags(kit)
+	return append(s.cellEnv(config, true), "CGO_ENABLED=1",
+		"CGO_CFLAGS="+cflags+" "+config.CFlags, "CGO_LDFLAGS="+ldflags+" "+config.LDFlags), err
 }

@@ -24,6 +24,14 @@ func (m *machine) addToolkit(version string) {
 	m.t.Setenv("CUDA_HOME", m.path("toolkit"))
 }
 
+func (m *machine) wantLinkedDriver(dir string) {
+	m.t.Helper()
+	want, _ := filepath.EvalSymlinks(m.path(dir))
+	if got, _ := filepath.EvalSymlinks(firstMatch(m.path("home"), "links/*/libcuda.so")); got != filepath.Join(want, driverName) {
+		m.t.Errorf("the linker's libcuda.so is %q, not the one in %s", got, dir)
+	}
+}
+
 func TestToolkitIsInstalledOnlyWhenTheSystemsWillNotDo(t *testing.T) {
 	for name, test := range map[string]struct {
 		arrange func(*machine)
@@ -44,14 +52,11 @@ func TestToolkitIsInstalledOnlyWhenTheSystemsWillNotDo(t *testing.T) {
 			device, err := m.site().FindDevice(t.Context())
 			must(t, err)
 			wantText(t, device, "the GPU Mock H100")
-			wantText(t, device.Env, "GOFLAGS=-p=3 -tags=mine,cuda ", `CGO_CFLAGS="-I`+m.path(test.headers)+`" -O2`, ":"+m.path("driver")+`" -g`)
+			wantText(t, device.Env, "GOFLAGS=-p=3 -tags=mine,cuda ", `CGO_CFLAGS="-I`+m.path(test.headers)+`" -O2`, ":"+m.path("home/links/driver")+`" -g`)
 			if installed := m.calls("nvidia-cuda-nvrtc-cu12==12.4.127") == 1; installed != (test.headers == "home/cuda/include") {
 				t.Errorf("installed: %t", installed)
 			}
-			link := firstMatch(m.path("home"), "links/*/libcuda.so")
-			if target, _ := os.Readlink(link); target != m.path("driver/libcuda.so.1") {
-				t.Errorf("the linker's libcuda.so is %q", target)
-			}
+			m.wantLinkedDriver("driver")
 		})
 	}
 }

@@ -37,6 +37,12 @@ func (s *Site) Doctor(ctx context.Context, w io.Writer) error {
 	device, deviceErr := s.FindDevice(ctx)
 	if deviceErr == nil {
 		row("Device", device.String())
+		// These let a program outside a notebook build for the GPU.
+		for _, assignment := range device.Env {
+			if name, value, _ := strings.Cut(assignment, "="); strings.HasSuffix(name, "FLAGS") && device.gpu != "" {
+				row(name, value)
+			}
+		}
 	}
 	return errors.Join(hostErr, deviceErr)
 }
