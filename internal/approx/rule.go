@@ -1,0 +1,54 @@
+package approx
+
+import (
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/integrate/quad"
+
+	"github.com/piecewisepoly/piecewise/internal/legendre"
+)
+
+// rule fits rows of one width by least squares, at about twice as many Gauss points. Their number is even, so that
+// none is the middle of a cell, where sin(x)/x and its like are undefined.
+type rule struct {
+	nodes    []float64   // ascending, in (0, 1)
+	analysis [][]float64 // coefficient k is Σ analysis[k][i]·value[i]
+	basis    [][]float64 // p_k at the nodes, then at 0 and at 1
+}
+
+var rules [legendre.MaxWidth]struct {
+	once sync.Once
+	rule
+}
+
+// rulesUpTo returns the rules to try in turn, of which the last has the given degree.
+func rulesUpTo(degree int) (ladder []*rule) {
+	for _, lower := range []int{4, 10} {
+		if lower < degree {
+			ladder = append(ladder, ruleOf(lower))
+		}
+	}
+	return append(ladder, ruleOf(degree))
+}
+
+func ruleOf(degree int) *rule {
+	r := &rules[degree]
+	r.once.Do(func() {
+		n := max(2*degree+4, 8)
+		r.nodes = make([]float64, n)
+		weights := make([]float64, n)
+		quad.Legendre{}.FixedLocations(r.nodes, weights, 0, 1)
+		slices.Sort(r.nodes) // the weights are symmetric
+		for k := range degree + 1 {
+			unit := append(make([]float64, k), 1)
+			analysis, basis := make([]float64, n), make([]float64, n, n+2)
+			for i, t := range r.nodes {
+				basis[i] = legendre.Eval(unit, t)
+				analysis[i] = float64(2*k+1) * weights[i] * basis[i]
+			}
+			r.analysis, r.basis = append(r.analysis, analysis), append(r.basis, append(basis, legendre.Sign(k), 1))
+		}
+	})
+	return &r.rule
+}
