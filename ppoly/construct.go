@@ -4,9 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/piecewisepoly/piecewise/internal/cpu"
 	"github.com/piecewisepoly/piecewise/internal/device"
-	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/limit"
@@ -158,14 +159,20 @@ func BSpline(order int) Poly {
 		panic(fault.New(op, fault.Invalid, "order %d is below 1", order))
 	}
 	fault.Check(op, checkDegree(order-1))
-	box := engine.Rows{Host: []float64{1}, Len: 1, Width: 1}
-	rows := box
-	for n := 2; n <= order; n++ {
-		next := engine.Rows{Host: make([]float64, n*n), Len: n, Width: n}
-		fault.Check(op, cpu.Engine{}.Convolve(next, rows, box, 1, false))
+	// (m−1)·N_m(x) = x·N_{m−1}(x) + (m − x)·N_{m−1}(x − 1). Unlike convolution, this keeps the tiny end cells accurate.
+	rows := []float64{1}
+	for m := 2; m <= order; m++ {
+		next, term, timesLine := make([]float64, m*m), make([]float64, m), legendre.Product(m-1, 2)
+		for i := range m - 1 {
+			middle := float64(i) + 0.5
+			for shift, line := range [][]float64{{middle, 0.5}, {float64(m-1) - middle, -0.5}} {
+				timesLine.ApplyPair(term, rows[i*(m-1):], line)
+				floats.AddScaled(next[(i+shift)*m:][:m], 1/float64(m-1), term)
+			}
+		}
 		rows = next
 	}
-	return Must(fromValues(Piece{B: order}.mustMesh(op), rows.Host, order))
+	return Must(fromValues(Piece{B: order}.mustMesh(op), rows, order))
 }
 
 // computed is fromValues for rows that an operation made on the host from finite ones.

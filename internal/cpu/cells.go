@@ -66,18 +66,28 @@ func addScaled(dst, src []float64, weight float64) {
 
 // Apply implements engine.Engine.
 func (Engine) Apply(dst engine.Rows, src engine.Operand, s engine.Stencil) error {
-	outputs := len(s.Table.Terms)
+	outputs, stride := len(s.Table.Terms), s.Cells
 	blocks := len(dst.Host) / outputs
-	parallel.For(blocks, parallel.Grain(s.Table.Size+outputs), func(from, to int) {
-		for j := from; j < to; j++ {
-			first, scale := j, src.Weight
+	parallel.For(blocks, max(64, parallel.Grain(s.Table.Size/2+outputs)), func(from, to int) {
+		for j, count := from, 0; j < to; j += count {
+			first := j*stride + src.Offset
 			if s.Reverse {
-				first = blocks - 1 - j
+				first = (blocks-1-j)*stride + src.Offset
 			}
-			if s.PerWidth.N > 0 {
-				scale /= s.PerWidth.Width(j)
+			// Blocks that lie inside the source go together, and the others one by one.
+			count = 1
+			if !s.Reverse && first >= 0 {
+				count = max(1, min(to-j, (src.Len-s.Cells-first)/stride+1))
 			}
-			s.Table.Apply(dst.Host[j*outputs:], window(src.Rows, first*s.Cells+src.Offset, s.Cells), scale)
+			in := strided{window(src.Rows, first, s.Cells), s.Cells * src.Width, stride * src.Width}
+			applyTable(dst.Host[j*outputs:], count, s.Table, in, strided{}, src.Weight)
+		}
+		perWidth := s.PerWidth // a copy whose address does not send s to the heap
+		for j := from; j < min(to, s.PerWidth.N); j++ {
+			width := perWidth.Width(j)
+			for k := j * outputs; k < (j+1)*outputs; k++ {
+				dst.Host[k] /= width
+			}
 		}
 	})
 	return nil
@@ -98,10 +108,11 @@ func window(src engine.Rows, first, count int) []float64 {
 // Multiply implements engine.Engine.
 func (Engine) Multiply(dst engine.Rows, a, b engine.Operand) error {
 	table := legendre.Product(a.Width, b.Width)
-	parallel.For(dst.Len, parallel.Grain(table.Size), func(from, to int) {
-		for i := from; i < to; i++ {
-			table.ApplyPair(dst.Row(i), a.Row(i+a.Offset), b.Row(i+b.Offset))
+	parallel.For(dst.Len, max(64, parallel.Grain(table.Size/2)), func(from, to int) {
+		rows := func(src engine.Operand) strided {
+			return strided{src.Host[(from+src.Offset)*src.Width:], src.Width, src.Width}
 		}
+		applyTable(dst.Host[from*dst.Width:], to-from, table, rows(a), rows(b), 1)
 	})
 	return nil
 }

@@ -1,7 +1,7 @@
 // Package cpu implements the engine in plain Go, on every core.
 package cpu
 
-//go:generate go run -C asmgen . -out ../evaluate_amd64.s -stubs ../evaluate_stubs_amd64.go -pkg cpu
+//go:generate go run -C asmgen . -out ../vectors_amd64.s -stubs ../vectors_stubs_amd64.go -pkg cpu
 
 import (
 	"github.com/piecewisepoly/piecewise/internal/engine"

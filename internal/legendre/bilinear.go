@@ -40,6 +40,20 @@ func Convolution(widthA, widthB int) *Table {
 	})
 }
 
+// ConvolutionOfSums is Convolution as a linear table. It maps the sums of products a[m]·b[n], over the pairs of cells
+// that start in the previous cell and then over those that start in this one, to this cell's row.
+func ConvolutionOfSums(widthA, widthB int) *Table {
+	return cached(tableKey{"convolution of sums", widthA, widthB}, widthA+widthB, func(t *Table) {
+		for k, terms := range Convolution(widthA, widthB).Terms {
+			for _, term := range terms {
+				m, n := int(term.A), int(term.B)
+				t.add(k, m*widthB+n, 0, Sign(k+m+n)*term.Weight)
+				t.add(k, (widthA+m)*widthB+n, 0, term.Weight)
+			}
+		}
+	})
+}
+
 // stableColumns returns the rows of ∫₀ᵗ p_m(s) p_n(t−s) ds for n below count. Only entries k ≥ n are valid:
 // below them the recurrence is unstable, and a symmetry gives the values.
 func stableColumns(m, count int) [][]float64 {

@@ -1,4 +1,4 @@
-// Command asmgen writes the AVX2 evaluation loops of package cpu. It is a module of its own, so that the library
+// Command asmgen writes the AVX2 loops of package cpu. It is a module of its own, so that the library
 // does not depend on the generator. Run it with go generate in the folder above.
 package main
 
@@ -26,6 +26,10 @@ func main() {
 		clenshawFixed(width)
 	}
 	clenshawAny()
+	loadTile()
+	storeTile()
+	sumTerms("sumLinear", false)
+	sumTerms("sumBilinear", true)
 	build.Generate()
 }
 
