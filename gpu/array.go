@@ -78,9 +78,12 @@ func (a Array) Slice() []float64 {
 
 // String returns the values, or the ends and the length of a long array.
 func (a Array) String() string {
-	n := a.Len()
-	if n <= 8 {
-		return fmt.Sprint(a.Slice())
+	return listValues(a.Len(), func(i int) string { return fmt.Sprint(a.At(i)) })
+}
+
+func listValues(n int, value func(i int) string) string {
+	if n > longestShown {
+		return fmt.Sprintf("%s (%d values)", abridge(n, " ", value), n)
 	}
-	return fmt.Sprintf("[%v %v %v … %v %v %v] (%d values)", a.At(0), a.At(1), a.At(2), a.At(n-3), a.At(n-2), a.At(n-1), n)
+	return abridge(n, " ", value)
 }

@@ -1,0 +1,149 @@
+package cpu
+
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/fold"
+	"github.com/piecewisepoly/piecewise/internal/parallel"
+)
+
+// foldTasks is how many tasks a few long lines are cut in. It does not depend on the cores, so nor does a sum's order.
+const foldTasks = 256
+
+// Fold implements engine.Engine. A task takes some lines, or one part of each, a tile at a time.
+func (Engine) Fold(dst []engine.Rows, f engine.Fold) error {
+	lines, length := f.Lines()
+	group := min(parallel.Grain(length), 4*tileSize)
+	if f.Columns {
+		group = tileSize
+	}
+	group = min(group, lines)
+	groups := parallel.Chunks(lines, group)
+	span := max(parallel.Grain(group), parallel.Chunks(length, parallel.Chunks(foldTasks, groups)))
+	parts := parallel.Chunks(length, span)
+	grain := parallel.Grain(group * min(span, length))
+
+	finish := func(first int, found [][]running) {
+		for r, result := range f.Results {
+			for i := range found[r] {
+				dst[r].Host[first+i] = found[r][i].result(result)
+			}
+		}
+	}
+	partials := make([][][]running, groups*parts)
+	parallel.For(groups*parts, grain, func(from, to int) {
+		t := newTile(&f)
+		for task := from; task < to; task++ {
+			first, start := task/parts*group, task%parts*span
+			found := t.reduce(first, min(first+group, lines), start, min(start+span, length))
+			if parts == 1 {
+				finish(first, found)
+			} else {
+				partials[task], t.found = found, nil
+			}
+		}
+	})
+	if parts > 1 {
+		parallel.For(groups, 1, func(g, _ int) {
+			finish(g*group, mergeParts(f.Results, partials[g*parts:(g+1)*parts]))
+		})
+	}
+	return nil
+}
+
+// mergeParts merges consecutive parts of some lines into the first.
+func mergeParts(results []fold.Result, parts [][][]running) [][]running {
+	for _, part := range parts[1:] {
+		for r, result := range results {
+			for i, later := range part[r] {
+				if s := &parts[0][r][i]; result.Kind == fold.Sum {
+					s.add(later.finite())
+				} else {
+					s.offer(later.sum, later.at)
+				}
+			}
+		}
+	}
+	return parts[0]
+}
+
+// running is the reduction of a line so far: a total, or in sum the largest term, first seen at an index.
+type running struct {
+	total
+	at int
+}
+
+// finite returns the total without the NaN that an infinite term leaves in the rounding error.
+func (t *total) finite() float64 {
+	if math.IsInf(t.sum, 0) {
+		return t.sum
+	}
+	return t.value()
+}
+
+// offer takes a term that comes after all those seen.
+func (s *running) offer(x float64, at int) {
+	if !(x < s.sum) && !math.IsNaN(s.sum) {
+		if x != s.sum {
+			s.at = at
+		}
+		s.sum = max(s.sum, x)
+	}
+}
+
+func (s *running) result(r fold.Result) float64 {
+	switch {
+	case r.Kind == fold.Sum:
+		return s.finite()
+	case r.Kind == fold.ArgMax:
+		return float64(s.at)
+	case r.Negated:
+		return -s.sum
+	}
+	return s.sum
+}
+
+// alongRows reduces each row of terms, whose first column has the given index, into its own state.
+func alongRows(kind fold.Kind, states []running, terms []float64, width, index int) {
+	for i := range len(terms) / width {
+		s, row := &states[i], terms[i*width:(i+1)*width]
+		if kind == fold.Sum {
+			s.add(plainSum(row))
+			continue
+		}
+		best := *s
+		for j, x := range row {
+			best.offer(x, index+j)
+		}
+		*s = best
+	}
+}
+
+// downColumns reduces each column of terms, whose first row has the given index, into its own state.
+func downColumns(kind fold.Kind, states []running, terms []float64, index int) {
+	for ; len(terms) > 0; terms, index = terms[len(states):], index+1 {
+		row := terms[:len(states)]
+		if kind == fold.Sum {
+			for j, x := range row {
+				states[j].add(x)
+			}
+			continue
+		}
+		for j, x := range row {
+			states[j].offer(x, index)
+		}
+	}
+}
+
+// plainSum keeps four sums, so that no addition waits for the one before.
+func plainSum(x []float64) float64 {
+	var a, b, c, d float64
+	for ; len(x) >= 4; x = x[4:] {
+		a, b, c, d = a+x[0], b+x[1], c+x[2], d+x[3]
+	}
+	for _, v := range x {
+		a += v
+	}
+	return (a + b) + (c + d)
+}

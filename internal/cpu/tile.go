@@ -1,0 +1,144 @@
+package cpu
+
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/fold"
+)
+
+// tileSize is how many elements each step of a plan computes at once: enough to hide the choice of step, and few enough
+// to stay in the first cache.
+const tileSize = 1024
+
+// tile evaluates a plan on a part of one row, or on several whole rows, so that a matrix's share is contiguous.
+type tile struct {
+	*engine.Fold
+	scratch, values [][]float64 // for each step; its values are in its scratch, or in an input
+	found           [][]running // for each result and line
+}
+
+func newTile(f *engine.Fold) *tile {
+	t := &tile{Fold: f, scratch: make([][]float64, len(f.Steps)), values: make([][]float64, len(f.Steps))}
+	for k, s := range f.Steps {
+		if s.Op == fold.Matrix {
+			continue
+		}
+		t.scratch[k] = make([]float64, min(tileSize, f.Rows*f.Cols))
+		if s.Op == fold.Scalar {
+			fill(t.scratch[k], f.Inputs[s.A].Scalar)
+		} else if s.Op == fold.RowVector && f.Cols <= tileSize {
+			for rest, v := t.scratch[k], t.input(s)[:f.Cols]; len(rest) > 0; {
+				rest = rest[copy(rest, v):]
+			}
+		}
+	}
+	return t
+}
+
+func (t *tile) input(s fold.Step) []float64 { return t.Inputs[s.A].Data.Host[t.Inputs[s.A].Offset:] }
+
+// reduce reduces the lines from first to last−1, from index start to end−1. The next call reuses the result.
+func (t *tile) reduce(first, last, start, end int) [][]running {
+	t.reset(last-first, start)
+	top, bottom, left, right := first, last, start, end
+	if t.Columns {
+		top, bottom, left, right = start, end, first, last
+	}
+	height := max(1, tileSize/t.Cols)
+	if right-left < t.Cols {
+		height = 1
+	}
+	for i := top; i < bottom; i += height {
+		for j := left; j < right; j += tileSize {
+			width := min(tileSize, right-j)
+			t.evaluate(i, j, min(height, bottom-i), width)
+			for r, result := range t.Results {
+				if t.Columns {
+					downColumns(result.Kind, t.found[r][j-left:][:width], t.values[result.Step], i)
+				} else {
+					alongRows(result.Kind, t.found[r][i-top:], t.values[result.Step], width, j)
+				}
+			}
+		}
+	}
+	return t.found
+}
+
+func (t *tile) reset(lines, start int) {
+	if t.found == nil {
+		t.found = make([][]running, len(t.Results))
+	}
+	for r, result := range t.Results {
+		if cap(t.found[r]) < lines {
+			t.found[r] = make([]running, lines)
+		}
+		t.found[r] = t.found[r][:lines]
+		if result.Kind == fold.Sum {
+			clear(t.found[r])
+		} else {
+			fill(t.found[r], running{total{sum: math.Inf(-1)}, start})
+		}
+	}
+}
+
+// evaluate sets the values of every step on the tile whose first element is (i, j).
+func (t *tile) evaluate(i, j, height, width int) {
+	n := height * width
+	for k, s := range t.Steps {
+		out := t.scratch[k]
+		switch {
+		case s.Op == fold.Matrix:
+			out = t.input(s)[i*t.Cols+j:]
+		case s.Op == fold.RowVector && height == 1:
+			out = t.input(s)[j:]
+		case s.Op == fold.ColumnVector:
+			for row, x := range t.input(s)[i : i+height] {
+				fill(out[row*width:][:width], x)
+			}
+		case !s.Op.IsInput():
+			operate(s.Op, out[:n], t.values[s.A], t.values[s.B])
+		}
+		t.values[k] = out[:n]
+	}
+}
+
+func fill[T any](dst []T, x T) {
+	for i := range dst {
+		dst[i] = x
+	}
+}
+
+func operate(op fold.Op, out, a, b []float64) {
+	a, b = a[:len(out)], b[:len(out)]
+	switch op {
+	case fold.Neg:
+		for i, x := range a {
+			out[i] = -x
+		}
+	case fold.Abs:
+		for i, x := range a {
+			out[i] = math.Abs(x)
+		}
+	case fold.Sqrt:
+		for i, x := range a {
+			out[i] = math.Sqrt(x)
+		}
+	case fold.Add:
+		for i, x := range a {
+			out[i] = x + b[i]
+		}
+	case fold.Sub:
+		for i, x := range a {
+			out[i] = x - b[i]
+		}
+	case fold.Mul:
+		for i, x := range a {
+			out[i] = x * b[i]
+		}
+	case fold.Div:
+		for i, x := range a {
+			out[i] = x / b[i]
+		}
+	}
+}
