@@ -1,0 +1,117 @@
+package scatter
+
+import (
+	"slices"
+
+	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/kdtree"
+	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/internal/monomial"
+)
+
+// Partial returns the derivative of the given order along each axis, for [Cloud.Derivative]: Partial(1, 0) is ∂/∂x in
+// the plane. It panics if an order is negative.
+func Partial(orders ...int) []Monomial { return []Monomial{newMonomial("scatter.Partial", 1, orders)} }
+
+// Laplacian returns the sum of the second derivatives along each axis, for [Cloud.Derivative].
+// It panics unless dim is 1, 2 or 3.
+func Laplacian(dim int) []Monomial {
+	checkRange("scatter.Laplacian", "the number of dimensions", dim, 1, len(axisNames))
+	terms := make([]Monomial, dim)
+	for axis := range terms {
+		terms[axis] = Monomial{scalar: 1, variables: dim}
+		terms[axis].exponents[axis] = 2
+	}
+	return terms
+}
+
+// Derivative returns the operator that takes values at the cloud's points to a sum of their derivatives there.
+// Each term is a monomial in ∂/∂x, ∂/∂y and ∂/∂z: NewMonomial(3, 2, 1) stands for 3·∂³/∂x²∂y.
+//
+// Where a point's neighbours are too few, or too near a line, plane or curve to determine a polynomial, the error names
+// the first such point.
+func (c Cloud) Derivative(terms []Monomial, opts ...Option) (Operator, error) {
+	const op = "scatter.Cloud.Derivative"
+	return attempt(func() Operator {
+		c.checkMade(op)
+		checkRange(op, "the number of terms", len(terms), 1, maxBasis)
+		highest := 0
+		for _, t := range terms {
+			t.checkVariables(op, c.Dim(), "axes")
+			highest = max(highest, t.Order())
+		}
+		d := c.design(op, highest, opts)
+		basis, moments := monomial.Basis(c.Dim(), d.degree), make([]float64, d.terms)
+		for _, t := range terms {
+			exponents := t.Exponents()
+			i := slices.IndexFunc(basis, func(b monomial.Term) bool { return slices.Equal(b.Exponents, exponents) })
+			moments[i] += t.scalar * newMonomial(op, 1, exponents).D(exponents...).scalar
+		}
+		return c.build(op, c.points, d, moments)
+	})
+}
+
+// Interpolation returns the operator that takes values at the cloud's points to values at other places, given as in
+// [NewCloud] by one slice for each axis. A target on a point of the cloud gets that point's value, and one outside the
+// cloud is extrapolated. It fails as [Cloud.Derivative] does.
+func (c Cloud) Interpolation(targets [][]float64, opts ...Option) (Operator, error) {
+	const op = "scatter.Cloud.Interpolation"
+	return attempt(func() Operator { return c.interpolation(op, c.targets(op, "target", targets), c.design(op, 0, opts)) })
+}
+
+func (c Cloud) interpolation(op string, targets pointSet, d design) Operator {
+	moments := make([]float64, d.terms)
+	moments[0] = 1
+	return c.build(op, targets, d, moments)
+}
+
+func (c Cloud) build(op string, targets pointSet, d design, moments []float64) Operator {
+	o := Operator{inputs: c.Len(), outputs: targets.count, width: d.neighbours}
+	if targets.count == 0 {
+		return o
+	}
+	if needed := max(d.terms, 2); d.neighbours < needed {
+		panic(fault.New(op, fault.Invalid, "%s has too few neighbours: %d in a cloud of %d, where a polynomial of degree %d needs %d",
+			targets.name(0), d.neighbours, c.Len(), d.degree, needed))
+	}
+	job := device.Start(op, float64(targets.count)*float64(d.neighbours*d.terms))
+	job.Check(limit.Values(targets.count, (d.neighbours+1)/2+1))
+	weights := job.Alloc(targets.count, d.neighbours)
+	neighbours, reaches := c.search(targets, d.neighbours)
+	failure, err := job.Engine().Weigh(weights, engine.Moments{
+		Points: job.Use(c.points.data), Targets: job.Use(targets.data), Unit: c.points.unit,
+		Neighbours: job.Use(neighbours), Reaches: job.Use(reaches), Degree: d.degree, Operator: moments,
+	})
+	job.Check(err)
+	switch i := failure.Target(); failure {
+	case engine.NoFailure:
+	case engine.Overflow(i):
+		panic(fault.New(op, fault.TooLarge, "the weights of %s overflow float64; use a smaller unit of length", targets.name(i)))
+	default:
+		panic(fault.New(op, fault.Invalid, "%s has a degenerate neighbourhood: its %d nearest points are too close to a line, "+
+			"plane or curve, or to each other, to determine a polynomial of degree %d; try more Neighbours or a lower Order",
+			targets.name(i), d.neighbours, d.degree))
+	}
+	o.weights, o.neighbours = job.Keep(weights), neighbours
+	return o
+}
+
+// search returns each target's k nearest points, and the squared distance to the next, where the window ends.
+func (c Cloud) search(targets pointSet, k int) (neighbours, reaches *device.Data) {
+	width := (k + 1) / 2
+	packed, squares := make([]float64, targets.count*width), make([]float64, targets.count)
+	c.tree.Each(targets.count, min(k+1, c.Len()), targets.at, func(i int, found []kdtree.Neighbour) {
+		indices := engine.Indices(packed[i*width:])
+		for j, neighbour := range found[:k] {
+			indices[j] = neighbour.Index
+		}
+		if len(found) > k {
+			squares[i] = found[k].Squared
+		} else {
+			squares[i] = 2 * found[k-1].Squared
+		}
+	})
+	return device.FromHost(packed, width), device.FromHost(squares, 1)
+}
