@@ -2,6 +2,7 @@
 // agree. It needs a Python with SciPy, and for the GPU rows CuPy and the cuda build tag.
 //
 //	go run ./bench [-run REGEXP] [-python PATH]
+//	go run -tags cuda ./bench -placement
 package main
 
 import (
@@ -28,8 +29,13 @@ const tolerance = 1e-9
 func main() {
 	pattern := flag.String("run", "", "run only the rows whose name matches this regular expression")
 	python := flag.String("python", "python3", "the Python that has SciPy and CuPy")
+	placement := flag.Bool("placement", false, "time both devices and the automatic choice at every size, with no peer")
 	flag.Parse()
-	if err := run(*pattern, *python); err != nil {
+	job := func() error { return run(*pattern, *python) }
+	if *placement {
+		job = calibrate
+	}
+	if err := job(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
@@ -98,11 +104,15 @@ func compare(r row, other *peer) (string, error) {
 }
 
 // medianSeconds times run, after a warm-up, up to the moment when the device has finished. The peers do the same.
-func medianSeconds(run func()) float64 {
+func medianSeconds(run func()) float64 { return medianAfter(func() {}, run, time.Second) }
+
+// medianAfter is medianSeconds with an untimed step before each run, and a time after which few runs are enough.
+func medianAfter(prepare, run func(), patience time.Duration) float64 {
 	const warmUps, fewest, most = 3, 5, 31
 	var times []float64
 	runtime.GC()
-	for begun := time.Now(); len(times) < warmUps+fewest || len(times) < warmUps+most && time.Since(begun) < time.Second; {
+	for begun := time.Now(); len(times) < warmUps+fewest || len(times) < warmUps+most && time.Since(begun) < patience; {
+		prepare()
 		start := time.Now()
 		run()
 		gpu.Wait()
@@ -120,14 +130,17 @@ const (
 	onGPU     place = "GPU"
 	oneThread place = "one thread"
 	allCores  place = "all cores"
+	automatic place = "automatic"
 )
 
 func (p place) use() (restore func()) {
 	choice, threads := device.Choice{Mode: device.CPU}, runtime.GOMAXPROCS(0)
+	found, _ := device.Chosen() // gpu.Current has succeeded
 	switch p {
 	case onGPU:
-		found, _ := device.Chosen() // run has seen it succeed
 		choice = device.Choice{Mode: device.CUDA, GPU: found.GPU}
+	case automatic:
+		choice = device.Choice{Mode: device.Auto, GPU: found.GPU}
 	case oneThread:
 		runtime.GOMAXPROCS(1)
 	}

@@ -11,11 +11,14 @@ import (
 func init() {
 	rows = append(rows,
 		evaluate(onGPU, 27, 3, 10, ""), evaluate(onGPU, 27, 7, 10, ""), evaluate(onGPU, 27, 15, 10, ""),
-		evaluate(onGPU, 27, 3, 20, ""), evaluate(onGPU, 27, 3, 20, sorted),
+		evaluate(onGPU, 27, 3, 20, ""), evaluate(onGPU, 27, 3, 10, sorted), evaluate(onGPU, 27, 7, 10, sorted),
+		evaluate(onGPU, 27, 3, 20, sorted), evaluate(onGPU, 27, 7, 20, sorted), evaluate(onGPU, 27, 3, 10, fromHost),
 		evaluate(onGPU, 27, 3, 10, uniform), evaluate(onGPU, 27, 3, 20, uneven),
 		binary(onGPU, "Add", 24, ppoly.Poly.Add), binary(onGPU, "Mul", 24, ppoly.Poly.Mul),
 		unary(onGPU, "D", 24, ppoly.Poly.D), unary(onGPU, "Antiderivative", 24, ppoly.Poly.Antiderivative),
-		integral(onGPU, 24), binary(onGPU, "Convolution", 20, ppoly.Poly.Convolution),
+		unary(onGPU, "MulScalar", 24, func(f ppoly.Poly) ppoly.Poly { return f.MulScalar(3) }),
+		unary(onGPU, "Upscale", 24, func(f ppoly.Poly) ppoly.Poly { return f.Upscale(1) }), unary(onGPU, "Cr", 24, ppoly.Poly.Cr),
+		integral(onGPU, 24), dot(onGPU, 24), binary(onGPU, "Convolution", 20, ppoly.Poly.Convolution),
 
 		evaluate(oneThread, 22, 3, 10, ""), evaluate(oneThread, 22, 3, 20, ""), evaluate(oneThread, 22, 3, 10, sorted),
 		evaluate(oneThread, 22, 3, 10, uniform), evaluate(oneThread, 22, 3, 10, uneven),
@@ -26,9 +29,10 @@ func init() {
 
 // The variants of a row.
 const (
-	sorted  = ", sorted points"
-	uniform = ", uniform mesh"
-	uneven  = ", uneven mesh"
+	sorted   = ", sorted points"
+	fromHost = ", host slice in and out"
+	uniform  = ", uniform mesh"
+	uneven   = ", uneven mesh"
 )
 
 // function returns a random function near [0, 1], with its breakpoints and its rows in powers of t for the peer.
@@ -61,7 +65,10 @@ func evaluate(where place, logPoints, degree, logCells int, variant string) row 
 			xs[i] = lo + u*(hi-lo)
 		}
 		t := trial{peer: "poly.evaluate", inputs: [][]float64{breaks, powers, xs}, valuesMoved: 2 * len(xs)}
-		if where == onGPU {
+		if variant == fromHost {
+			t.peer = "poly.evaluate_from_host"
+		}
+		if where == onGPU && variant != fromHost {
 			var points, values = gpu.NewArray(xs), gpu.Array{}
 			t.run, t.answer = func() { values = f.BatchArray(points) }, func() []float64 { return sample(len(xs), values.At) }
 		} else {
@@ -84,6 +91,18 @@ func integral(where place, logCells int) row {
 		return trial{
 			run: func() { value = f.Integral() }, answer: func() []float64 { return []float64{value} },
 			peer: "poly.integral", inputs: [][]float64{breaks, powers}, valuesMoved: len(powers),
+		}
+	}}
+}
+
+func dot(where place, logCells int) row {
+	return row{where, cubicWork("Dot", logCells), func() trial {
+		f, breaks, powersF := function(1, 3, logCells, "")
+		g, _, powersG := function(5, 3, logCells, "")
+		var value float64
+		return trial{
+			run: func() { value = f.Dot(g) }, answer: func() []float64 { return []float64{value} },
+			peer: "poly.dot", inputs: [][]float64{breaks, powersF, powersG}, valuesMoved: 2 * len(powersF),
 		}
 	}}
 }

@@ -7,10 +7,10 @@ import numpy as np
 from common import Array, Peer, Trial, sample
 
 
-def middles(powers: Array) -> Array:
+def middles(powers: Array, t: float = 0.5) -> Array:
     """Values at the middles of sampled cells, given rows of ascending powers of t."""
     rows = sample(powers)
-    return sum(rows[:, k] * 0.5**k for k in range(rows.shape[1]))
+    return sum(rows[:, k] * t**k for k in range(rows.shape[1]))
 
 
 def ppoly_middles(f: Any) -> Array:
@@ -26,6 +26,37 @@ def ppoly(peer: Peer, breaks: Array, powers: Array) -> Any:
 def evaluate(peer: Peer, breaks: Array, powers: Array, xs: Array) -> Trial:
     f = ppoly(peer, breaks, powers)
     return Trial(lambda: f(xs), sample)
+
+
+def evaluate_from_host(peer: Peer, breaks: Array, powers: Array, xs: Array) -> Trial:
+    f, host = ppoly(peer, breaks, powers), xs.get()
+    return Trial(lambda: f(peer.xp.asarray(host)).get(), sample)
+
+
+def mulscalar(_: Peer, __: Array, f: Array) -> Trial:
+    return Trial(lambda: 3 * f, lambda product: middles(product.reshape(-1, 4)))
+
+
+def upscale(_: Peer, __: Array, f: Array) -> Trial:
+    """Each sampled half cell is a left one, whose middle is at t = 1/4."""
+    return Trial(lambda: middles(f.reshape(-1, 4), 0.25), lambda values: values, timed=False)
+
+
+def cr(peer: Peer, _: Array, f: Array) -> Trial:
+    """The middle of a Hermite cubic is the mean of its end values plus an eighth of the fall in its slope."""
+
+    def run() -> Array:
+        rows = sample(f.reshape(-1, 8))
+        left, right = rows[:, :4], rows[:, 4:]
+        return (left[:, 0] + right.sum(axis=1)) / 2 + (left[:, 1] - right @ peer.xp.arange(4.0)) / 4
+
+    return Trial(run, lambda values: values, timed=False)
+
+
+def dot(peer: Peer, breaks: Array, f: Array, g: Array) -> Trial:
+    k = peer.xp.arange(4)
+    moments = (breaks[1] - breaks[0]) / (k[:, None] + k + 1)
+    return Trial(lambda: (f.reshape(-1, 4) @ moments * g.reshape(-1, 4)).sum(), peer.xp.atleast_1d, timed=False)
 
 
 def add(peer: Peer, _: Array, f: Array, g: Array) -> Trial:

@@ -99,6 +99,18 @@ func TestPlacement(t *testing.T) {
 	}
 }
 
+func TestTheDeviceStartsOnceTheCPUHasDoneEnough(t *testing.T) {
+	withMock(t, Auto)
+	forgone.Store(0)
+	onCPU := 0
+	for onCPU < startWork/largeWork+1 && !Start("", largeWork).OnGPU() {
+		onCPU++
+	}
+	if onCPU != startWork/largeWork-1 || !Start("", largeWork).OnGPU() || Start("", largeWork-1).OnGPU() {
+		t.Errorf("%d operations ran on the CPU first", onCPU)
+	}
+}
+
 func TestValuesCrossTheBusOnce(t *testing.T) {
 	g := withMock(t, CUDA)
 	host, remote := FromHost([]float64{1, 2}, 1), onGPU(8*peekCost)

@@ -6,55 +6,10 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/fault"
 )
 
-// The thresholds of automatic placement, in values moved or multiplications done. BenchmarkPlacement measures them.
-const (
-	// largeWork repays an upload, given that the result stays on the device for the operations that follow.
-	largeWork = 1 << 21
-	// smallWork is done sooner on the CPU than a kernel is launched.
-	smallWork = 1 << 12
-)
-
 // Job is one operation, placed on a device. Its methods panic with an error that names the operation.
 type Job struct {
 	Op  string
 	gpu engine.GPU // nil on the CPU
-}
-
-// Start places an operation whose result stays on its device.
-func Start(op string, work float64, operands ...*Data) Job {
-	return place(op, work >= largeWork || valuesOnGPU(operands) >= smallWork)
-}
-
-// StartForHost places an operation whose result the host needs, and which on a GPU would send the given number of
-// values over the bus. That costs more than the CPU's work, unless it saves a larger download.
-func StartForHost(op string, transfers int, operands ...*Data) Job {
-	return place(op, valuesOnGPU(operands) >= max(transfers, smallWork))
-}
-
-// StartBeside places an operation on the GPU if the given operand lives there, and as StartForHost would otherwise.
-func StartBeside(op string, operand *Data, others ...*Data) Job {
-	return place(op, operand.OnGPU() || valuesOnGPU(others) >= max(operand.Size(), smallWork))
-}
-
-// StartOnGPU places an operation on the GPU whenever there is one.
-func StartOnGPU(op string) Job { return place(op, true) }
-
-func valuesOnGPU(operands []*Data) (values int) {
-	for _, d := range operands {
-		if d.OnGPU() {
-			values += d.Size()
-		}
-	}
-	return values
-}
-
-func place(op string, wantGPU bool) Job {
-	c, err := Chosen()
-	fault.Check(op, err)
-	if wantGPU || c.Mode == CUDA {
-		return Job{op, c.GPU}
-	}
-	return Job{Op: op}
 }
 
 // Engine returns the engine that runs the job.

@@ -1,0 +1,63 @@
+package device
+
+import (
+	"sync/atomic"
+
+	"github.com/piecewisepoly/piecewise/internal/fault"
+)
+
+// The thresholds of automatic placement, in values moved or multiplications done. `go run ./bench -placement` measures
+// what they rest on.
+const (
+	// smallWork is done sooner on the CPU than a kernel is launched.
+	smallWork = 1 << 12
+	// largeWork repays an upload to a running device, given that the result stays there for the operations that follow.
+	largeWork = 1 << 16
+	// startWork takes the CPU as long as starting the device does. Once large operations have added up to it, starting
+	// the device can at most double the time.
+	startWork = 1 << 28
+	// hugeWork starts the device at once: an operation on millions of cells seldom comes alone.
+	hugeWork = 1 << 23
+)
+
+// forgone is the large work that the CPU has done. It is startWork or more once the device runs.
+var forgone atomic.Int64
+
+// Start places an operation whose result stays on its device.
+func Start(op string, work float64, operands ...*Data) Job {
+	return place(op, valuesOnGPU(operands) >= smallWork || work >= hugeWork ||
+		work >= largeWork && forgone.Add(int64(work)) >= startWork)
+}
+
+// StartForHost places an operation whose result the host needs, and which on a GPU would send the given number of
+// values over the bus. That costs more than the CPU's work, unless it saves a larger download.
+func StartForHost(op string, transfers int, operands ...*Data) Job {
+	return place(op, valuesOnGPU(operands) >= max(transfers, smallWork))
+}
+
+// StartBeside places an operation on the GPU if the given operand lives there, and as StartForHost would otherwise.
+func StartBeside(op string, operand *Data, others ...*Data) Job {
+	return place(op, operand.OnGPU() || valuesOnGPU(others) >= max(operand.Size(), smallWork))
+}
+
+// StartOnGPU places an operation on the GPU whenever there is one.
+func StartOnGPU(op string) Job { return place(op, true) }
+
+func valuesOnGPU(operands []*Data) (values int) {
+	for _, d := range operands {
+		if d.OnGPU() {
+			values += d.Size()
+		}
+	}
+	return values
+}
+
+func place(op string, wantGPU bool) Job {
+	c, err := Chosen()
+	fault.Check(op, err)
+	if wantGPU || c.Mode == CUDA {
+		forgone.Store(startWork)
+		return Job{op, c.GPU}
+	}
+	return Job{Op: op}
+}
