@@ -9,7 +9,9 @@ import (
 )
 
 func install(ctx context.Context, args []string) error {
-	if _, err := parse(new(flag.FlagSet), args, 0, 0); err != nil {
+	var flags flag.FlagSet
+	cuda := flags.Bool("cuda", false, "")
+	if _, err := parse(&flags, args, 0, 0); err != nil {
 		return err
 	}
 	site, err := openSite()
@@ -18,6 +20,11 @@ func install(ctx context.Context, args []string) error {
 	}
 	if err := site.PrepareFully(ctx); err != nil {
 		return err
+	}
+	if *cuda {
+		if err := site.PrepareCUDA(ctx); err != nil {
+			return err
+		}
 	}
 	if err := site.Register(ctx); err != nil {
 		return err

@@ -41,6 +41,15 @@ func lab(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if !sets(jupyterFlags, "--ServerApp.port", "--port", "--ServerApp.sock", "--sock") && os.Getenv("JUPYTER_PORT") == "" {
+		port, reservation, err := site.ReservePort()
+		if err != nil {
+			return err
+		}
+		defer reservation.Close()
+		// Unlike a flag, this yields to Jupyter's configuration files.
+		jupyter.Env = append(jupyter.Env, fmt.Sprint("JUPYTER_PORT=", port))
+	}
 	jupyter.Args = slices.Concat(jupyter.Args, labFlags(folder, tour, jupyterFlags))
 	fmt.Fprintf(os.Stderr, "ppoly: starting JupyterLab in %s\n", folder)
 	return setup.HandOver(jupyter)
@@ -62,10 +71,7 @@ func workingFolder(operands []string) (string, error) {
 func labFlags(folder, tour string, user []string) []string {
 	flags := slices.Clone(user)
 	byDefault := func(value string, names ...string) {
-		if !slices.ContainsFunc(user, func(arg string) bool {
-			name, _, _ := strings.Cut(arg, "=")
-			return slices.Contains(names, name)
-		}) {
+		if !sets(user, names...) {
 			flags = append(flags, names[0]+"="+value)
 		}
 	}
@@ -77,4 +83,12 @@ func labFlags(folder, tour string, user []string) []string {
 		byDefault("True", "--ServerApp.allow_root", "--allow-root")
 	}
 	return flags
+}
+
+// sets reports whether flags hold an option with one of the names.
+func sets(flags []string, names ...string) bool {
+	return slices.ContainsFunc(flags, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return slices.Contains(names, name)
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/piecewisepoly/piecewise"
 	"github.com/piecewisepoly/piecewise/internal/setup"
 )
 
@@ -21,8 +22,9 @@ const usage = `Usage:
         copied into FOLDER (by default ppoly-notebooks in your home folder).
   ppoly run IN.ipynb [-o OUT.ipynb | -o OUT.html]
         Execute a notebook. Without -o, print its outputs as text.
-  ppoly install
+  ppoly install [-cuda]
         Set everything up and register the kernel with your own Jupyter.
+        With -cuda, also prepare for a GPU that this machine has not yet.
   ppoly doctor
         Say what was found, and which kernel and device are in use.
 
@@ -101,5 +103,5 @@ func parse(flags *flag.FlagSet, args []string, least, most int) ([]string, error
 }
 
 func openSite() (*setup.Site, error) {
-	return setup.Open(setup.Paths{}, os.Stderr)
+	return setup.Open(setup.Paths{}, piecewise.Source(), os.Stderr)
 }

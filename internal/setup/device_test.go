@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -109,4 +110,27 @@ func TestDriverIsFoundAsTheLoaderWould(t *testing.T) {
 	wantText(t, m.site().findDriver(t.Context()), m.path("cached"))
 	t.Setenv("LD_LIBRARY_PATH", "/nowhere:"+m.path("named"))
 	wantText(t, m.site().findDriver(t.Context()), m.path("named"))
+}
+
+func TestWhatIsCompiledAheadServesAnyDriver(t *testing.T) {
+	m := newMachine(t)
+	m.script("gcc", "")
+	m.script("python3", mockPython)
+	m.script("go", `[ "$1 $2" != "build ." ] || exec echo "$GOFLAGS|$CGO_CFLAGS|$CGO_LDFLAGS" >"$ROOT/flags"`+mockGo)
+	must(t, m.site().PrepareCUDA(t.Context()))
+	ahead, err := os.ReadFile(m.path("flags"))
+	must(t, err)
+	for _, dir := range []string{"one", "another"} {
+		m.write(filepath.Join(dir, driverName), "")
+		t.Setenv("LD_LIBRARY_PATH", m.path(dir))
+		device, err := m.site().FindDevice(t.Context())
+		must(t, err)
+		flags := strings.Split(strings.TrimSpace(string(ahead)), "|")
+		for i, name := range []string{"GOFLAGS=", "CGO_CFLAGS=", "CGO_LDFLAGS="} {
+			if !slices.Contains(device.Env, name+flags[i]) {
+				t.Errorf("compiled ahead with %s%s, but cells get %q", name, flags[i], device.Env)
+			}
+		}
+		m.wantLinkedDriver(dir)
+	}
 }

@@ -141,7 +141,7 @@ func TestGoWrapperFetchesOnlyMissingImports(t *testing.T) {
 	} {
 		must(t, writeFile(filepath.Join(dir, name), []byte(content)))
 	}
-	site, err := Open(Paths{Home: filepath.Join(dir, "home")}, io.Discard)
+	site, err := Open(Paths{Home: filepath.Join(dir, "home")}, nil, io.Discard)
 	must(t, err)
 	wrapper, err := site.writeGoWrapper(t.Context())
 	must(t, err)

@@ -93,15 +93,12 @@ func TestTutorialsNeverOverwriteEdits(t *testing.T) {
 
 func TestBadSettingsAreNamed(t *testing.T) {
 	m := newMachine(t)
-	_, err := Open(Paths{Library: m.path("moved")}, &m.log)
-	wantText(t, err, "no longer in", m.path("moved"))
-
 	t.Setenv("PPOLY_HOME", m.path("library/go.mod"))
 	wantText(t, m.site().Prepare(t.Context()), "PPOLY_HOME must be a writable folder")
 
 	for _, name := range []string{"PPOLY_DEVICE", "PPOLY_KERNEL"} {
 		t.Setenv(name, "gpu")
-		_, err = Open(Paths{}, &m.log)
+		_, err := Open(Paths{}, nil, &m.log)
 		wantText(t, err, name+` is "gpu"`, "auto")
 	}
 }

@@ -40,6 +40,7 @@ install)
 	[ ! -e "$ROOT/refuse-$name" ] || { printf 'go: %s:\n\t403 Forbidden\n' "$2" >&2; exit 1; }
 	printf '#!/bin/sh\necho -go_work\n' >"$GOBIN/$name"; chmod +x "$GOBIN/$name" ;;
 build)
+	[ "$2" = -o ] || exit 0
 	mkdir -p "$(dirname "$3")"
 	cat >"$3" <<-'END'
 	#!/bin/sh
@@ -95,7 +96,7 @@ func (m *machine) calls(text string) int {
 
 func (m *machine) site() *Site {
 	m.t.Helper()
-	s, err := Open(Paths{Library: m.path("library")}, &m.log)
+	s, err := Open(Paths{Library: m.path("library")}, nil, &m.log)
 	must(m.t, err)
 	s.system = systemDirs{ldconfig: []string{"ldconfig"}, drivers: []string{m.path("driver")}}
 	return s

@@ -2,10 +2,17 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 )
+
+// compileAhead leaves a cell only its own compiling and the linking, which alone needs the GPU's driver.
+// "go test" vets what a %test cell imports.
+var compileAhead = []string{"build . testing/internal/testdeps", "test"}
 
 // Prepare makes the kernel ready to run a notebook once. It never fetches GoNB.
 func (s *Site) Prepare(ctx context.Context) error {
@@ -29,7 +36,11 @@ func (s *Site) prepare(ctx context.Context, full bool) error {
 	if err != nil {
 		return err
 	}
-	if err := s.warm(ctx, device, full); err != nil {
+	what, commands := "fetching the library's dependencies", []string{"list -deps"}
+	if full {
+		what, commands = "compiling the library", compileAhead
+	}
+	if err := s.warm(ctx, device.Env, what, commands...); err != nil {
 		return err
 	}
 	if err := s.locked(ctx, "kernelspec", s.writeKernelspec); err != nil {
@@ -44,34 +55,52 @@ func Banner(host Host, device Device) string {
 	return fmt.Sprintf("Cells run on %s. Large work runs on %s.", host, device)
 }
 
-const sampleCell = `package main
+// PrepareCUDA installs CUDA 12 and compiles the library for a GPU that this machine need not have yet.
+func (s *Site) PrepareCUDA(ctx context.Context) error {
+	if runtime.GOOS != "linux" {
+		return errors.New("the CUDA back end needs Linux")
+	}
+	config, err := s.readGoConfig(ctx)
+	if err != nil {
+		return err
+	}
+	if err := s.installToolkit(ctx); err != nil {
+		return err
+	}
+	kit, _ := s.findToolkit()
+	env, err := s.cudaEnv(config, kit)
+	if err != nil {
+		return err
+	}
+	return s.warm(ctx, env, "compiling the library for the GPU", compileAhead...)
+}
 
-import (
-	_ "testing"
-
-	_ "` + modulePath + `/display"
-	_ "` + modulePath + `/gpu"
-	_ "` + modulePath + `/ppoly"
-)
-`
-
-// warm fetches the modules that a cell needs, in a workspace like the kernel's, and may compile and vet them too.
-func (s *Site) warm(ctx context.Context, device Device, compile bool) error {
+// warm runs go commands on a cell that imports the whole library, in a workspace like the kernel's.
+// So it fetches every module that a cell needs, and may fill the build cache.
+func (s *Site) warm(ctx context.Context, env []string, what string, commands ...string) error {
+	packages, err := s.publicPackages(ctx, env)
+	if err != nil {
+		return fmt.Errorf("%s: %w", what, err)
+	}
+	cell := "package cell\n"
+	for _, pkg := range append(packages, "testing") {
+		cell += fmt.Sprintf("import _ %q\n", pkg)
+	}
 	dir, err := os.MkdirTemp("", "ppoly-warm-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if err := writeFile(filepath.Join(dir, "main_test.go"), []byte(sampleCell)); err != nil {
+	if err := writeFile(filepath.Join(dir, "cell.go"), []byte(cell)); err != nil {
 		return err
 	}
-	what, last := "fetching the library's dependencies", []string{"list", "-deps", "-test"}
-	if compile {
-		what, last = "compiling the library", []string{"test", "-c"}
+	steps := [][]string{{"mod", "init", "cell"}, {"work", "init", ".", s.Library}}
+	for _, words := range commands {
+		steps = append(steps, strings.Fields(words))
 	}
 	return s.slowly(what, func() error {
-		for _, args := range [][]string{{"mod", "init", "cell"}, {"work", "init", ".", s.Library}, last} {
-			cmd := command(ctx, device.Env, s.Go, args...)
+		for _, args := range steps {
+			cmd := command(ctx, env, s.Go, args...)
 			cmd.Dir = dir
 			if err := run(cmd); err != nil {
 				return fmt.Errorf("%s: %w", what, err)

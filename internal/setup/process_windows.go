@@ -14,6 +14,9 @@ func tryLock(file *os.File) error {
 	return windows.LockFileEx(windows.Handle(file.Fd()), how, 0, 1, 0, new(windows.Overlapped))
 }
 
+// inherit has nothing to do, as this process outlives HandOver's.
+func inherit(*os.File) error { return nil }
+
 // HandOver runs cmd on this process's console until it ends.
 func HandOver(cmd *exec.Cmd) error {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr

@@ -5,22 +5,17 @@ package setup
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"github.com/piecewisepoly/piecewise/internal/home"
 )
-
-const modulePath = "github.com/piecewisepoly/piecewise"
 
 // Paths are what a kernelspec records, as Jupyter may start the kernel in any folder and environment.
 type Paths struct {
@@ -38,8 +33,9 @@ type Site struct {
 	system   systemDirs
 }
 
-// Open reads the settings and finds the paths that known leaves empty. Slow steps report to progress.
-func Open(known Paths, progress io.Writer) (*Site, error) {
+// Open reads the settings and finds the paths that known leaves empty. Where there is no clone, source serves as the library.
+// Slow steps report to progress.
+func Open(known Paths, source fs.FS, progress io.Writer) (*Site, error) {
 	s := &Site{Paths: known, progress: progress, system: standardDirs}
 	var err error
 	if s.kernel, err = setting("PPOLY_KERNEL", "auto", "gonb", "builtin"); err != nil {
@@ -53,19 +49,22 @@ func Open(known Paths, progress io.Writer) (*Site, error) {
 			return nil, err
 		}
 	}
-	if s.Library == "" {
-		if s.Library, err = findLibrary(); err != nil {
-			return nil, err
-		}
-	} else if !isLibrary(s.Library) {
-		return nil, fmt.Errorf("the library is no longer in %s: run \"ppoly install\" from its new place", s.Library)
-	}
 	if !exists(s.Go) {
 		if s.Go, err = exec.LookPath("go"); err != nil {
 			return nil, fmt.Errorf("cells are compiled by Go, which must be installed: %w", err)
 		}
 	}
-	return s, nil
+	if s.Library != "" && !isLibrary(s.Library) {
+		// The clone was moved or deleted after "ppoly install".
+		s.say("the library is no longer in %s, so cells use the copy inside ppoly", s.Library)
+		s.Library = ""
+	} else if s.Library == "" {
+		s.Library = findClone()
+	}
+	if s.Library == "" {
+		s.Library, err = s.unpackLibrary(source)
+	}
+	return s, err
 }
 
 // setting returns the value of an environment variable, whose default is the first of its choices.
@@ -75,25 +74,6 @@ func setting(name string, choices ...string) (string, error) {
 		return "", fmt.Errorf("%s is %q, but must be one of %s", name, value, strings.Join(choices, ", "))
 	}
 	return value, nil
-}
-
-// findLibrary returns the clone that this program was built from, or else the one around the working folder.
-func findLibrary() (string, error) {
-	_, source, _, _ := runtime.Caller(0)
-	working, _ := os.Getwd()
-	for _, dir := range []string{source, working} {
-		for ; filepath.IsAbs(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if isLibrary(dir) {
-				return filepath.EvalSymlinks(dir)
-			}
-		}
-	}
-	return "", errors.New("cannot find the library's source: run ppoly inside a clone of " + modulePath)
-}
-
-func isLibrary(dir string) bool {
-	text, err := os.ReadFile(filepath.Join(dir, "go.mod"))
-	return err == nil && modfile.ModulePath(text) == modulePath
 }
 
 // shared names a file that serves every copy of the library.
