@@ -1,9 +1,12 @@
 package gpu_test
 
 import (
+	"math"
+	"slices"
 	"testing"
 
 	"github.com/piecewisepoly/piecewise/gpu"
+	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
 // huge is a count that no int32 holds.
@@ -72,6 +75,24 @@ func TestReductionsBeyond2To31(t *testing.T) {
 					t.Errorf("reduction %d of %d values: got %v, want %v", r, n, got[r], want)
 				}
 			}
+		}
+	}
+}
+
+// Large functions on a dyadic mesh are reduced by generated kernels.
+func TestLargePolyReductions(t *testing.T) {
+	f, line := ppoly.BSpline(4).Upscale(19), ppoly.Must(ppoly.New(ppoly.Piece{B: 1}, [][]float64{{0, 1}})).Upscale(19)
+	// Each cell is 2^512 times the second Legendre polynomial, whose squares add up past float64 before they are divided by 3.
+	steep := ppoly.Must(ppoly.New(ppoly.Piece{D: 19, B: 1 << 19}, slices.Repeat([][]float64{{-0x1p512, 0x1p513}}, 1<<19)))
+	for name, c := range map[string][2]float64{
+		"Integral":        {f.Integral(), 1},
+		"IntegralBetween": {f.IntegralBetween(0.5, 2.5), 51.0 / 64},
+		"Dot":             {f.Dot(f.T(1)), 397.0 / 1680},
+		"Norm":            {line.Norm(), math.Sqrt(1.0 / 3)},
+		"Dot near +Inf":   {steep.Dot(steep), 0x1p1024 / 3},
+	} {
+		if !near(c[0], c[1], 4e-15) {
+			t.Errorf("%s: got %v, want %v", name, c[0], c[1])
 		}
 	}
 }

@@ -26,6 +26,13 @@ __device__ inline Pack spread(double x) {
   return pack;
 }
 
+// A sum moves to a compensated total after each batch, so that its error does not grow with the length of a line.
+// An infinite term leaves NaN in the compensation. Other states need none of this.
+__device__ inline void settle(Sum& sum, Total& total) { total.add(sum.value), sum.value = 0; }
+__device__ inline void collect(Sum& sum, const Total& total) { sum.value = isinf(total.sum) ? total.sum : total.value(); }
+template <class State> __device__ inline void settle(State&, Total&) {}
+template <class State> __device__ inline void collect(State&, const Total&) {}
+
 #define INPUT_PARAM(n, kind) , kind##Param input##n
 #define RESULT_PARAM(n, State, step, sign) , double* __restrict__ dst##n
 
@@ -48,6 +55,7 @@ KERNEL fold(i64 rows, i64 packs, i64 log_across, i64 parts, i64 part_step, i64 l
 
 #define DECLARE(n, State, step, sign) \
   State state##n[Lines];              \
+  Total total##n[Lines];              \
   for (int l = 0; l < Lines; l++) state##n[l] = State::empty();
   RESULTS(DECLARE)
 
@@ -72,11 +80,15 @@ KERNEL fold(i64 rows, i64 packs, i64 log_across, i64 parts, i64 part_step, i64 l
         RESULTS(ADD)
       }
     }
+#define SETTLE(n, State, step, sign) \
+  for (int l = 0; l < Lines; l++) settle(state##n[l], total##n[l]);
+    RESULTS(SETTLE)
   }
 
 #pragma unroll
   for (int l = 0; l < Lines; l++) {
 #define STORE(n, State, step, sign)                                            \
+  collect(state##n[l], total##n[l]);                                           \
   merge_threads(state##n[l], COLUMNS ? across : 1, COLUMNS ? THREADS : across); \
   if (exists && lane == 0) {                                                   \
     if (parts == 1) dst##n[own * Lines + l] = sign state##n[l].result();       \

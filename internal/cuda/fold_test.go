@@ -4,6 +4,7 @@ package cuda
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -129,47 +130,54 @@ func timeOnDevice(b *testing.B, e *Engine, run func() error) {
 	}
 }
 
+var polyReductions = []string{engine.Integral: "Integral", engine.Dot: "Dot", engine.MaxAbs: "MaxAbs"}
+
+// twoFunctions cuts two operands on a dyadic mesh from data, at offsets that are odd for an odd width.
+func twoFunctions(data engine.Rows, cells, width int) (a, b engine.Operand, m mesh.Mesh) {
+	data.Len, data.Width = 2*cells+1, width
+	a, b = engine.Operand{Rows: data, Weight: 2}, engine.Operand{Rows: data, Offset: cells + 1, Weight: -0.5}
+	return a, b, mesh.Mesh{Kind: mesh.Dyadic, N: cells, Step: 0.25, Hi: float64(cells) / 4}
+}
+
+func TestGeneratedPolyReductionsAgreeWithTheCPU(t *testing.T) {
+	const cells = 20_000
+	e, data := wholeNumbers(t, 1<<20)
+	for _, width := range []int{1, 3, 4, 14} {
+		a, b, m := twoFunctions(data, cells, width)
+		for kind := engine.Integral; kind <= engine.MaxAbs; kind++ {
+			want, _ := cpu.Engine{}.Reduce(kind, b, a, m, 6, cells-3)
+			got, err := e.reduceGenerated(kind, &b, &a, m.Step, 6, cells-3)
+			if err != nil || !(math.Abs(got-want) <= 1e-12*math.Abs(want)) {
+				t.Errorf("%s at width %d: got %v, %v, want %v", polyReductions[kind], width, got, err, want)
+			}
+		}
+	}
+	succeed(t, e.Upload(data, []float64{1, math.NaN()}))
+	a, b, m := twoFunctions(data, cells, 4)
+	if got, err := e.reduceGenerated(engine.MaxAbs, &a, &b, m.Step, 0, cells); !math.IsInf(got, 1) {
+		t.Errorf("MaxAbs with a NaN: got %v, %v", got, err)
+	}
+}
+
 // BenchmarkPolyReductions compares the kernels of reduce.cu with generated ones that do the same work.
 func BenchmarkPolyReductions(b *testing.B) {
-	const width = 4
-	e, data := wholeNumbers(b, 2*width<<24)
-	type node = fold.Node[int]
-	times := func(a *node, c float64) *node { return &node{Op: fold.Mul, A: a, B: &node{Value: c}} }
-	for _, cells := range []int{1 << 10, 1 << 18, 1 << 24} {
-		first, second := &node{Op: fold.Matrix}, &node{Op: fold.Matrix, Data: cells * width}
-		data.Len, data.Width = 2*cells, width
-		m := mesh.Mesh{Kind: mesh.Dyadic, N: cells, Step: 1, Hi: float64(cells)}
-		for kind, generated := range []fold.Reduction[int]{
-			engine.Integral: {Of: times(times(first, 1), m.Step)},
-			engine.Dot:      {Of: times(&node{Op: fold.Mul, A: times(first, 1), B: times(second, 1)}, m.Step)},
-			engine.MaxAbs:   {Kind: fold.Max, Of: &node{Op: fold.Abs, A: first}},
-		} {
-			name := fmt.Sprintf("%s/%d", []string{"Integral", "Dot", "MaxAbs"}[kind], cells)
-			b.Run(name+"/written", func(b *testing.B) {
-				timeOnDevice(b, e, func() error {
-					x, y := engine.Operand{Rows: data, Weight: 1}, engine.Operand{Rows: data, Offset: cells, Weight: 1}
-					_, err := e.Reduce(engine.Reduction(kind), x, y, m, 0, cells)
-					return err
-				})
-			})
-			plan, inputs, err := fold.Compile(generated)
-			succeed(b, err)
-			f := engine.Fold{Plan: plan, Rows: cells, Cols: width, Columns: true}
-			if generated.Kind == fold.Max {
-				f.Rows, f.Cols, f.Columns = 1, cells*width, false
-			}
-			for _, input := range inputs {
-				if f.Inputs = append(f.Inputs, engine.FoldInput{Scalar: input.Value}); input.Op == fold.Matrix {
-					f.Inputs[len(f.Inputs)-1] = engine.FoldInput{Data: data, Offset: input.Data}
+	e, data := wholeNumbers(b, 1<<27+1<<10)
+	for _, width := range []int{1, 2, 3, 4, 5, 8, 13, 32} {
+		for _, cells := range []int{1 << 10, 1 << 16, 1 << 18, 1 << 20, 1 << 26 / width &^ 1} {
+			x, y, m := twoFunctions(data, cells, width)
+			for kind := engine.Integral; kind <= engine.MaxAbs; kind++ {
+				for way, reduce := range map[string]func() (float64, error){
+					"written":   func() (float64, error) { return e.reduceWritten(kind, x, y, m, 0, cells) },
+					"generated": func() (float64, error) { return e.reduceGenerated(kind, &x, &y, m.Step, 0, cells) },
+				} {
+					b.Run(fmt.Sprintf("%s/width=%d/cells=%d/%s", polyReductions[kind], width, cells, way), func(b *testing.B) {
+						timeOnDevice(b, e, func() error {
+							_, err := reduce()
+							return err
+						})
+					})
 				}
 			}
-			dst := results(b, e, &f)
-			b.Run(name+"/generated", func(b *testing.B) {
-				timeOnDevice(b, e, func() error {
-					succeed(b, e.Fold(dst, f))
-					return e.Download(dst[0].Host, dst[0], 0)
-				})
-			})
 		}
 	}
 }

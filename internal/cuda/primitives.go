@@ -86,7 +86,7 @@ func (e *Engine) applyTable(dst engine.Rows, a, b engine.Operand, s engine.Stenc
 			table, threads = c.table(s.Table), dst.Len*dst.Width
 		}
 		c.launch(p, "table", blocksFor(threads, 1), dst.Block, blocks, a.Block, a.Len, a.Offset, b.Block, b.Len, b.Offset,
-			a.Weight, s.Reverse, c.breakpoints(&s.PerWidth), table.starts, table.terms)
+			a.Weight, s.Step(), s.Reverse, c.breakpoints(&s.PerWidth), table.starts, table.terms)
 	})
 }
 
@@ -117,6 +117,16 @@ var reductionKernels = map[engine.Reduction]string{engine.Integral: "integral", 
 
 // Reduce implements engine.Engine.
 func (e *Engine) Reduce(kind engine.Reduction, a, b engine.Operand, m mesh.Mesh, first, last int) (float64, error) {
+	if generatedIsFaster(kind, &a, &b, &m, last-first) {
+		// Dot's sums are divided by 2k+1 only at the end, so they can overflow where its value does not.
+		if value, err := e.reduceGenerated(kind, &a, &b, m.Step, first, last); err != nil || kind != engine.Dot || value-value == 0 {
+			return value, err
+		}
+	}
+	return e.reduceWritten(kind, a, b, m, first, last)
+}
+
+func (e *Engine) reduceWritten(kind engine.Reduction, a, b engine.Operand, m mesh.Mesh, first, last int) (float64, error) {
 	partials := make([]float64, min(blocksFor(last-first, 1), reduceBlocks))
 	err := e.do(func(c *call) {
 		block := c.alloc(sizeOf(partials))

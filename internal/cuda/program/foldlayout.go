@@ -30,7 +30,7 @@ type FoldTuning struct {
 // the order of a sum.
 func TuningFor(f *engine.Fold) FoldTuning {
 	if f.Columns {
-		return FoldTuning{Across: 64, Width: 2, Batch: 4, Blocks: 4096, Order: Interleaved}
+		return FoldTuning{Across: 32, Width: 2, Batch: 4, Blocks: 4096, Order: ByBlock}
 	}
 	return FoldTuning{Across: 64, Width: 2, Batch: 4, Blocks: 4096, Order: Interleaved}
 }
