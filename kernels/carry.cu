@@ -1,39 +1,51 @@
 // Carries states along interleaved sequences: entering[k+1] = P·entering[k] + own[k], where P = A^(2^log_span).
-// Each thread takes a group of FAN states, and the groups' own states form the sequences of the next level.
-// Macros: ORDER, FAN.
+// Each team takes a group of states, and the groups' own states form the sequences of the next level.
+// Macros: those of state.cuh.
 #include "state.cuh"
 
-constexpr int Batch = ORDER <= 2 ? 16 : 4;  // states in flight
+#define GROUP_PARAMS i64 teams, double *states, i64 sequences, i64 length, const double *table, i64 log_span
+#define GROUP Group group(teams, states, sequences, length, table, log_span)
 
-// Returns the state after the thread's group. With Replace, each own state gives way to the one that enters there.
-template <bool Replace>
-__device__ inline State carry_group(State s, double* states, i64 sequences, i64 length, const double* power) {
-  i64 first = thread_index() / sequences * FAN, step = sequences * ORDER, count = min(length - first, (i64)FAN);
-  states += first * step + thread_index() % sequences * ORDER;
-  for (int done = 0; done < count; done += Batch) {
-    State own[Batch];
-#pragma unroll
-    for (int k = 0; k < Batch; k++)
-      if (done + k < count)
-#pragma unroll
-        for (int i = 0; i < ORDER; i++) own[k].v[i] = states[(done + k) * step + i];
-#pragma unroll
-    for (int k = 0; k < Batch; k++) {
-      if (Replace && done + k < count) s.store(states + (done + k) * step);
-      s = own[k].plus(power, s);
-    }
+// A thread's share of its team's group. Spare teams have no states, and stay since shuffles need the whole warp.
+struct Group {
+  i64 team, step, count;
+  double* first;
+  const double* power;
+  State own[Items];
+
+  __device__ Group(GROUP_PARAMS) : team(thread_index() / Team), step(sequences * ORDER), power(power_of(table, log_span)) {
+    i64 number = (team / sequences * Team + team_lane()) * Items;
+    count = team < teams ? length - number : 0;
+    first = states + number * step + team % sequences * ORDER;
+#pragma unroll StepUnroll
+    for (int k = 0; k < Items; k++) own[k] = k < count ? State::load(first + k * step) : State();
   }
-  return s;
+
+  // Returns the state after each thread's share, given the one that enters the group.
+  __device__ State scan(const State& entering) const {
+    State s = team_lane() == 0 ? entering : State();
+#pragma unroll StepUnroll
+    for (int k = 0; k < Items; k++) s = own[k].plus(power, s);
+    return scan_team(s, power + LOG_ITEMS * ORDER * ORDER, 0);
+  }
+};
+
+KERNEL group_states(double* groups, GROUP_PARAMS) {
+  GROUP;
+  State s = group.scan(State());
+  if (group.team < teams && team_lane() == Team - 1) s.store(groups + group.team * ORDER);
 }
 
-KERNEL group_states(double* groups, i64 threads, double* states, i64 sequences, i64 length, const double* table, i64 log_span) {
-  if (thread_index() >= threads) return;
-  carry_group<false>(State(), states, sequences, length, power_of(table, log_span)).store(groups + thread_index() * ORDER);
-}
-
-// groups has the state that enters each group, or is null if each sequence is one group.
-KERNEL carry_states(const double* groups, i64 threads, double* states, i64 sequences, i64 length, const double* table, i64 log_span) {
-  if (thread_index() >= threads) return;
-  State s = groups ? State::load(groups + thread_index() * ORDER) : State();
-  carry_group<true>(s, states, sequences, length, power_of(table, log_span));
+// Replaces each own state with the one that enters there. groups has the state that enters each group, or is null if
+// each sequence is one group.
+KERNEL carry_states(const double* groups, GROUP_PARAMS) {
+  GROUP;
+  State s = groups && group.team < teams ? State::load(groups + group.team * ORDER) : State();
+  State before = group.scan(s).held_by(team_lane() - 1, 0);
+  if (team_lane() > 0) s = before;
+#pragma unroll StepUnroll
+  for (int k = 0; k < Items; k++) {
+    if (k < group.count) s.store(group.first + k * group.step);
+    s = group.own[k].plus(group.power, s);
+  }
 }

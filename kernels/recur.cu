@@ -1,7 +1,6 @@
 // s[j] = A·s[j-1] + In·x[j] and y[j] = Out·s[j], on two sides y[j] = Out·(s[j] + t[j]) + Direct·x[j], in three steps:
 // find the state that each tile leaves from zero, carry the states (carry.cu), and filter each tile from its true state.
-// Macros: ORDER, SIDES, those of tiles.cuh, and WHOLE if a line is one tile, which needs the last step only.
-#include "state.cuh"
+// Macros: SIDES, those of the headers, and WHOLE if a line is one tile, which needs the last step only.
 #include "tiles.cuh"
 
 struct System {
@@ -17,15 +16,18 @@ struct System {
 
   // Advances s over a thread's samples, and adds the outputs to y unless it is null.
   __device__ __forceinline__ State sweep(State s, const double* x, double* y, int side) const {
-#pragma unroll
+#pragma unroll StepUnroll
     for (int step = 0; step < Items; step++) {
       int j = side ? Items - 1 - step : step;
       State next;
 #pragma unroll
       for (int i = 0; i < ORDER; i++) {
-        next.v[i] = in[i] * x[j];
+        int first = i < ORDER - 1 ? max(i - 1, 0) : 0;  // A is tridiagonal but for its last row
+        // Were In·x a product by itself, the compiler would keep it in registers from one sweep to the next.
+        next.v[i] = fma(in[i], x[j], a[i * ORDER + first] * s.v[first]);
 #pragma unroll
-        for (int k = 0; k < ORDER; k++) next.v[i] += a[i * ORDER + k] * s.v[k];
+        for (int k = 1; k < ORDER; k++)
+          if (k > first && k <= i + 1) next.v[i] += a[i * ORDER + k] * s.v[k];
         if (y) y[j] += __ldg(table + 1 + ORDER + i) * next.v[i];
       }
       s = next;
@@ -35,24 +37,7 @@ struct System {
 
   // Returns the state after each thread's samples, given the one that enters the tile.
   __device__ __forceinline__ State scan(const State& entering, const double* x, int side) const {
-    int rank = rank_on(side);
-    State s = sweep(rank == 0 ? entering : State(), x, nullptr, side);
-#pragma unroll
-    for (int k = 0; k < LOG_TEAM; k++) {
-      State earlier = held_by(s, rank - (1 << k), side);
-      if (rank >= 1 << k) s = s.plus(power_of(table, LOG_ITEMS + k), earlier);
-    }
-    return s;
-  }
-
-  // A thread's place in its team, counted in the side's direction.
-  __device__ static int rank_on(int side) { return side ? Team - 1 - team_lane() : team_lane(); }
-
-  __device__ static State held_by(State s, int rank, int side) {
-#pragma unroll
-    for (int i = 0; i < ORDER; i++)
-      if (Team > 1) s.v[i] = __shfl_sync(~0u, s.v[i], (side ? Team - 1 - rank : rank) & (Team - 1), Team);
-    return s;
+    return scan_team(sweep(rank_on(side) == 0 ? entering : State(), x, nullptr, side), power_of(table, LOG_ITEMS), side);
   }
 };
 
@@ -91,7 +76,7 @@ KERNEL tile_states(double* __restrict__ states, const double* __restrict__ src, 
   for (int side = 0; side < SIDES; side++) {
     State s = system.scan(State(), x, side);
     i64 number = tile_number(tile, side, tiles, leading);
-    if (wanted && System::rank_on(side) == Team - 1 && number < leading + tiles)
+    if (wanted && rank_on(side) == Team - 1 && number < leading + tiles)
       (number < leading ? START.of(s, line) : s).store(states + state_offset(number, side, line, count));
   }
 }
@@ -111,7 +96,7 @@ KERNEL filter_tiles(double* __restrict__ dst, const double* __restrict__ states,
 #if WHOLE
     for (i64 away = leading; away > 0; away--) {
       lines.load(x, src, line, side ? away : -away);
-      entering[side] = System::held_by(system.scan(entering[side], x, side), Team - 1, side);
+      entering[side] = system.scan(entering[side], x, side).held_by(Team - 1, side);
     }
     entering[side] = START.of(entering[side], line);
 #else
@@ -123,8 +108,8 @@ KERNEL filter_tiles(double* __restrict__ dst, const double* __restrict__ states,
   for (int k = 0; k < Items; k++) y[k] = SIDES == 2 ? __ldg(table) * x[k] : 0;
 #pragma unroll
   for (int side = 0; side < SIDES; side++) {
-    int rank = System::rank_on(side);
-    State before = System::held_by(system.scan(entering[side], x, side), rank - 1, side);
+    int rank = rank_on(side);
+    State before = system.scan(entering[side], x, side).held_by(rank - 1, side);
     system.sweep(rank == 0 ? entering[side] : before, x, y, side);
   }
   lines.store(dst, y, line, tile, wanted);

@@ -1,47 +1,36 @@
-// Lines of samples, cut in tiles. A team of threads within a warp shares a tile, and each holds Items samples in a row.
-// The last tile is filled up from the extension. Macros: LOG_TEAM, LOG_ITEMS.
+// Lines of samples, cut in tiles: one for each team. The last tile is filled up from the extension.
+// Macro: ALONG, the step from sample to sample if that is 1 or -1, and otherwise 0.
 #pragma once
-#include "common.cuh"
+#include "state.cuh"
 
-constexpr int Team = 1 << LOG_TEAM, Items = 1 << LOG_ITEMS, Tile = Team * Items;
+constexpr int Tile = Team * Items;
 
 enum Extension { Zeros, Clamped, Wrapped, Mirrored, Reflected };
 
 // Returns which of n samples stands at position j.
-__device__ __noinline__ i64 fold(i64 j, i64 n, i64 extension, i64 period) {
+__device__ inline i64 fold(i64 j, i64 n, i64 extension, i64 period) {
   if (extension == Clamped) return j < 0 ? 0 : n - 1;
   if (j < -period || j >= period) j %= period;
   if (j < 0) j += period;
   return j < n ? j : period - j - (extension == Reflected);
 }
 
-__device__ inline int team_lane() { return threadIdx.x % Team; }
-
-// Turns samples that are dealt round the team, as memory wants them, into a run for each thread, or back.
-template <bool ToRuns>
-__device__ inline void regroup(double* x, double* stage) {
-  if (Team == 1) return;
-  double* shared = stage + (threadIdx.x - team_lane()) * (Items + 1);  // padded, to spread over the banks
-  auto place = [&](bool runs, int k) -> double& {
-    int dealt = k * Team + team_lane();
-    return shared[runs ? team_lane() * (Items + 1) + k : dealt + dealt / Items];
-  };
-  __syncwarp();
-#pragma unroll
-  for (int k = 0; k < Items; k++) place(!ToRuns, k) = x[k];
-  __syncwarp();
-#pragma unroll
-  for (int k = 0; k < Items; k++) x[k] = place(ToRuns, k);
-}
-
 #define LINES_PARAMS i64 count, i64 n, i64 origin, i64 across, i64 along, i64 extension, i64 period, i64 lead, i64 tiles
-#define LINES                                                             \
-  __shared__ double stage[Team > 1 ? THREADS * (Items + 1) : 1]; \
-  const Lines lines{count, n, origin, across, along, extension, period, lead, tiles, stage}
+#define LINES                                     \
+  __shared__ double stage[THREADS * (Items + 1)]; \
+  const Lines lines{count, n, origin, across, ALONG ? ALONG : along, extension, period, lead, tiles, stage}
 
 struct Lines {
   i64 count, n, origin, across, along, extension, period, lead, tiles;
   double* stage;
+
+  // Memory wants a tile dealt round the team, and the recurrence wants a run for each thread. These are the places of a
+  // thread's sample k in either order, padded to spread over the banks.
+  __device__ double& in_run(int k) const { return stage[threadIdx.x * (Items + 1) + k]; }
+  __device__ double& dealt(int k) const {
+    unsigned j = k * Team + team_lane();
+    return stage[(threadIdx.x - team_lane()) * (Items + 1) + j + j / Items];
+  }
 
   // Finds a team's place among so many tiles of each line, such that neighbouring teams read neighbouring memory.
   // Spare teams repeat the last one's work, since shuffles need the whole warp, and get false.
@@ -58,27 +47,38 @@ struct Lines {
   __device__ void load(double* x, const double* __restrict__ src, i64 line, i64 tile) const {
     src += origin + line * across;
     i64 first = tile * Tile + team_lane();
-    if (tile >= 0 && (tile + 1) * Tile <= n) {
+    int inside = room(tile);
 #pragma unroll
-      for (int k = 0; k < Items; k++) x[k] = src[(first + k * Team) * along];
-    } else {
+    for (int k = 0; k < Items; k++) x[k] = k * Team < inside ? src[(first + k * Team) * along] : 0;
+    bool extended = extension != Zeros && inside <= Tile - Team;
+    if (Team == 1 && !extended) return;
+    if (Team > 1) __syncwarp();
 #pragma unroll
-      for (int k = 0; k < Items; k++) {
-        i64 j = first + k * Team;
-        bool inside = j >= 0 && j < n, extended = extension != Zeros && j >= -lead && j < tiles * Tile + lead;
-        x[k] = inside || extended ? src[(inside ? j : fold(j, n, extension, period)) * along] : 0;
-      }
+    for (int k = 0; k < Items; k++) dealt(k) = x[k];
+#pragma unroll 1
+    for (int k = (inside + Team - 1) / Team; extended && k < Items; k++) {
+      i64 j = first + k * Team;
+      if (j >= -lead && j < tiles * Tile + lead) dealt(k) = src[fold(j, n, extension, period) * along];
     }
-    regroup<true>(x, stage);
+    if (Team > 1) __syncwarp();
+#pragma unroll
+    for (int k = 0; k < Items; k++) x[k] = in_run(k);
   }
 
-  __device__ void store(double* __restrict__ dst, double* y, i64 line, i64 tile, bool wanted) const {
-    regroup<false>(y, stage);
-    i64 first = tile * Tile + team_lane();
-    int room = wanted ? (int)min(n - first, (i64)Tile) : 0;
-    dst += origin + line * across + first * along;
+  __device__ void store(double* __restrict__ dst, const double* y, i64 line, i64 tile, bool wanted) const {
+    if (Team > 1) {
+      __syncwarp();
+#pragma unroll
+      for (int k = 0; k < Items; k++) in_run(k) = y[k];
+      __syncwarp();
+    }
+    int inside = wanted ? room(tile) : 0;
+    dst += origin + line * across + (tile * Tile + team_lane()) * along;
 #pragma unroll
     for (int k = 0; k < Items; k++)
-      if (k * Team < room) dst[k * Team * along] = y[k];
+      if (k * Team < inside) dst[k * Team * along] = Team > 1 ? dealt(k) : y[k];
   }
+
+  // Returns how far the line goes on from this thread's first dealt sample, up to a tile.
+  __device__ int room(i64 tile) const { return tile < 0 ? 0 : (int)max(min(n - tile * Tile - team_lane(), (i64)Tile), 0LL); }
 };

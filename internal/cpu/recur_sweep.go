@@ -71,9 +71,9 @@ func (s *filterState) sweep4(system *engine.System, y, x []float64, j, step int)
 	}
 	s0, s1, s2, s3 := s[0], s[1], s[2], s[3]
 	for y = y[:len(x)]; uint(j) < uint(len(x)); j += step {
-		s0, s1, s2, s3 = in[0]*x[j]+a[0][0]*s0+a[0][1]*s1+(a[0][2]*s2+a[0][3]*s3),
-			in[1]*x[j]+a[1][0]*s0+a[1][1]*s1+(a[1][2]*s2+a[1][3]*s3),
-			in[2]*x[j]+a[2][0]*s0+a[2][1]*s1+(a[2][2]*s2+a[2][3]*s3),
+		s0, s1, s2, s3 = in[0]*x[j]+a[0][0]*s0+a[0][1]*s1,
+			in[1]*x[j]+a[1][0]*s0+(a[1][1]*s1+a[1][2]*s2),
+			in[2]*x[j]+a[2][0]*s0+a[2][1]*s1+(a[2][2]*s2+a[2][3]*s3), // the last row at order 3
 			in[3]*x[j]+a[3][0]*s0+a[3][1]*s1+(a[3][2]*s2+a[3][3]*s3)
 		y[j] += out[0]*s0 + out[1]*s1 + (out[2]*s2 + out[3]*s3)
 	}
@@ -81,17 +81,29 @@ func (s *filterState) sweep4(system *engine.System, y, x []float64, j, step int)
 }
 
 func (s *filterState) sweepAny(system *engine.System, y, x []float64, j, step int) {
-	var a [engine.MaxOrder]filterState
-	for i := range system.Order {
-		copy(a[i][:], system.Powers[i*system.Order:][:system.Order])
-	}
-	for y = y[:len(x)]; uint(j) < uint(len(x)); j += step {
-		s0, s1, s2, s3, s4, s5, s6, s7, sum := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7], 0.0
-		for i, in := range system.In {
-			row := &a[i]
-			s[i] = in*x[j] + (row[0]*s0 + row[1]*s1 + (row[2]*s2 + row[3]*s3)) + (row[4]*s4 + row[5]*s5 + (row[6]*s6 + row[7]*s7))
-			sum += system.Out[i] * s[i]
+	type entries struct{ in, left, middle, right, last, out float64 }
+	var all [engine.MaxOrder]entries
+	last := system.Order - 1
+	a, lastRow := system.Power(0), system.Power(0)[last*system.Order:]
+	for i := range last {
+		diagonal := i * (system.Order + 1)
+		all[i] = entries{system.In[i], 0, a[diagonal], a[diagonal+1], lastRow[i], system.Out[i]}
+		if i > 0 {
+			all[i].left = a[diagonal-1]
 		}
-		y[j] += sum
+	}
+	rows, in, corner, out := all[:last], system.In[last], lastRow[last], system.Out[last]
+	for y = y[:len(x)]; uint(j) < uint(len(x)); j += step {
+		u, left, middle, sum := x[j], 0.0, s[0], y[j]
+		final := in * u
+		for i := range rows {
+			e, right := &rows[i], s[i+1]
+			s[i] = e.in*u + e.left*left + (e.middle*middle + e.right*right)
+			final += e.last * middle
+			sum += e.out * s[i]
+			left, middle = middle, right
+		}
+		s[last] = final + corner*middle
+		y[j] = sum + out*s[last]
 	}
 }

@@ -13,13 +13,11 @@ import (
 
 // Recur implements engine.Engine.
 func (e *Engine) Recur(dst, src engine.Rows, lines engine.Lines, r engine.Recurrence) error {
-	p, logTeam := program.Recur(r.System, lines)
-	logTile := logTeam + program.LogFilterItems
-	tiles, leading := parallel.Chunks(lines.Len, 1<<logTile), parallel.Chunks(r.Lead, 1<<logTile)
+	p := program.Recur(r, lines)
+	tiles, leading := parallel.Chunks(lines.Len, 1<<p.LogSteps), parallel.Chunks(r.Lead, 1<<p.LogSteps)
 	if r.Given.Len > 0 {
 		leading = 1 // an empty tile, which leaves the given state
 	}
-	blocks := func(perLine int) int { return blocksFor(lines.Count*perLine<<logTeam, 1) }
 	given := engine.Lines{Count: lines.Count, Len: r.Order, Columns: lines.Columns}
 	return e.do(func(c *call) {
 		var start, states *pool.Block
@@ -34,13 +32,17 @@ func (e *Engine) Recur(dst, src engine.Rows, lines engine.Lines, r engine.Recurr
 		if tiles > 1 {
 			sequences := lines.Count * r.Sides()
 			states = c.alloc(8 * r.Order * sequences * (leading + tiles))
-			c.launch(p, "tile_states", blocks(tiles+r.Sides()*leading), states, args)
-			c.carry(r.System, states, sequences, leading+tiles, logTile)
+			c.launchTeams(p, "tile_states", lines.Count*(tiles+r.Sides()*leading), states, args)
+			c.carry(r.System, states, sequences, leading+tiles, p.LogSteps)
 		}
-		c.launch(p, "filter_tiles", blocks(tiles), dst.Block, states, args)
+		c.launchTeams(p, "filter_tiles", lines.Count*tiles, dst.Block, states, args)
 		c.release(states)
 		c.release(start)
 	})
+}
+
+func (c *call) launchTeams(p program.Teams, kernel string, teams int, args ...any) {
+	c.launch(p.Program, kernel, blocksFor(teams<<p.LogTeam, 1), args...)
 }
 
 func layoutArgs(lines engine.Lines, reversed bool) []any {
@@ -61,15 +63,16 @@ func (c *call) systemTable(s *engine.System) *pool.Block {
 
 // carry replaces the state that each span of 2^logSpan samples leaves from zero with the state that enters it.
 func (c *call) carry(s *engine.System, states *pool.Block, sequences, length, logSpan int) {
-	p, count := program.Carry(s.Order), parallel.Chunks(length, 1<<program.LogCarryFan)
-	threads := sequences * count
-	args := []any{threads, states, sequences, length, c.systemTable(s), logSpan}
+	p := program.Carry(s.Order, sequences)
+	count := parallel.Chunks(length, 1<<p.LogSteps)
+	teams := sequences * count
+	args := []any{teams, states, sequences, length, c.systemTable(s), logSpan}
 	var groups *pool.Block
 	if count > 1 {
-		groups = c.alloc(8 * s.Order * threads)
-		c.launch(p, "group_states", blocksFor(threads, 1), groups, args)
-		c.carry(s, groups, sequences, count, logSpan+program.LogCarryFan)
+		groups = c.alloc(8 * s.Order * teams)
+		c.launchTeams(p, "group_states", teams, groups, args)
+		c.carry(s, groups, sequences, count, logSpan+p.LogSteps)
 	}
-	c.launch(p, "carry_states", blocksFor(threads, 1), groups, args)
+	c.launchTeams(p, "carry_states", teams, groups, args)
 	c.release(groups)
 }

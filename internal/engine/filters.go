@@ -10,7 +10,8 @@ type Filters interface {
 const MaxOrder = 8
 
 // System is a linear filter in state-space form: s[j] = A·s[j−1] + In·x[j], and y[j] = Out·s[j].
-// A two-sided one runs the same recurrence t from the other end, and y[j] = Out·(s[j] + t[j]) + Direct·x[j].
+// A is tridiagonal but for its last row.
+// A two-sided system runs the same recurrence t from the other end, and y[j] = Out·(s[j] + t[j]) + Direct·x[j].
 type System struct {
 	Order    int
 	In, Out  []float64

@@ -43,6 +43,9 @@ func OneSided(w []float64) (*Filter, error) {
 	if slices.ContainsFunc(a.rounded(), notFinite) {
 		return nil, fault.Cause(fault.TooLarge, "the weights %v overflow float64 within a few samples", w)
 	}
+	for i := 2; i < order-1; i++ {
+		clear(a.row(i).values[:i-1]) // only rounding stands left of the three diagonals
+	}
 	in := make([]float64, order)
 	in[order-1] = w[0]
 	f := newFilter(a, in, inverse.row(order-1).rounded())

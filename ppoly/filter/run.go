@@ -7,6 +7,9 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/fault"
 )
 
+// workPerSample counts the multiplications of a filter of low order, for placement.
+const workPerSample = 8
+
 // start is what lies before each line: a boundary, or if resumed is set, given outputs.
 type start struct {
 	boundary Boundary
@@ -37,9 +40,9 @@ func (f Filter) onSlice(op string, x []float64, s start) []float64 {
 
 func (f Filter) onArray(op string, x gpu.Array, lines engine.Lines, s start) (y gpu.Array) {
 	data := device.Held(&x)
-	job := device.Start(op, float64(2*data.Size()), data)
-	if data.OnGPU() {
-		job = device.StartBeside(op, data)
+	job := device.StartBeside(op, data)
+	if !job.OnGPU() {
+		job = device.Start(op, float64(workPerSample*data.Size()))
 	}
 	device.Hold(&y, f.run(job, data, lines, s))
 	return y

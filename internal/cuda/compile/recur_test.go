@@ -9,8 +9,7 @@ import (
 
 func init() {
 	for i, lines := range []engine.Lines{{Count: 1, Len: 1 << 20}, {Count: 100, Len: 100, Columns: true}, {Count: 100, Len: 100}} {
-		system := engine.System{Order: []int{2, 1, engine.MaxOrder}[i], TwoSided: i == 1}
-		p, _ := program.Recur(&system, lines)
-		otherPrograms = append(otherPrograms, p, program.Carry(system.Order))
+		r := engine.Recurrence{System: &engine.System{Order: []int{2, 1, engine.MaxOrder}[i], TwoSided: i == 1}, Reversed: i == 2}
+		otherPrograms = append(otherPrograms, program.Recur(r, lines).Program, program.Carry(r.Order, lines.Count).Program)
 	}
 }

@@ -6,29 +6,44 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine"
 )
 
-// The shapes of a recursive filter's work, as powers of two.
-const (
-	LogFilterItems = 4 // samples for each thread
-	LogCarryFan    = 5 // states for each thread of a carry
-	logWarp        = 5
-)
-
-// coalescingColumns is how many columns side by side fill whole sectors of memory when each thread takes its own.
-const coalescingColumns = 8
-
-// Recur returns the kernels that filter the lines, and the logarithm of the number of threads that share a tile.
-func Recur(s *engine.System, lines engine.Lines) (p Program, logTeam int) {
-	if !lines.Columns || lines.Count < coalescingColumns {
-		logTeam = min(bits.Len(uint(lines.Len-1)>>LogFilterItems), logWarp)
-	}
-	whole := 0
-	if lines.Len <= 1<<(logTeam+LogFilterItems) {
-		whole = 1
-	}
-	return specialised("recur.cu", "ORDER=%d SIDES=%d LOG_TEAM=%d LOG_ITEMS=%d WHOLE=%d", s.Order, s.Sides(), logTeam, LogFilterItems, whole), logTeam
+// Teams is a program of recursive filters. In it, 2^LogTeam threads share 2^LogSteps steps of a recurrence.
+type Teams struct {
+	Program
+	LogTeam, LogSteps int
 }
 
-// Carry returns the kernels that carry a filter's states from tile to tile.
-func Carry(order int) Program {
-	return specialised("carry.cu", "ORDER=%d FAN=%d", order, 1<<LogCarryFan)
+const (
+	logWarp      = 5
+	logTeamItems = 4 // steps for each thread
+	// coalescing is how many sequences side by side fill whole sectors of memory when each thread takes its own.
+	coalescing = 8
+)
+
+// Recur returns the kernels that filter the lines.
+func Recur(r engine.Recurrence, lines engine.Lines) Teams {
+	var logTeam, whole int
+	if !lines.Columns || lines.Count < coalescing {
+		logTeam = min(bits.Len(uint(lines.Len-1)>>logTeamItems), logWarp)
+	}
+	if lines.Len <= 1<<(logTeam+logTeamItems) {
+		whole = 1
+	}
+	_, _, along := lines.Layout(r.Reversed)
+	if along*along != 1 {
+		along = 0
+	}
+	p := specialised("recur.cu", "ORDER=%d SIDES=%d LOG_TEAM=%d LOG_ITEMS=%d WHOLE=%d ALONG=%d", r.Order, r.Sides(), logTeam, logTeamItems, whole, along)
+	return Teams{p, logTeam, logTeam + logTeamItems}
+}
+
+// Carry returns the kernels that carry a filter's states along so many sequences of tiles.
+func Carry(order, sequences int) Teams {
+	logTeam, logItems := logWarp, logTeamItems
+	if sequences >= coalescing {
+		logTeam = 0
+	}
+	if order > 2 {
+		logItems-- // to stay in registers
+	}
+	return Teams{specialised("carry.cu", "ORDER=%d LOG_TEAM=%d LOG_ITEMS=%d", order, logTeam, logItems), logTeam, logTeam + logItems}
 }
