@@ -1,18 +1,18 @@
-// Block j of dst = scale * TABLE(CELLS rows of a from j*CELLS + offset on, row j + offset of b).
+// Block j of dst = scale * TABLE(CELLS rows of a from j*stride + offset on, row j + offset of b).
 // Macros: WIDTH_A; WIDTH_B, which is 0 for a linear table; CELLS; OUTPUTS; and, if the table is small, TABLE, its
 // terms as straight-line code. A large table is read from memory instead, with one thread for each output.
 #include "mesh.cuh"
 
 KERNEL table(double* __restrict__ dst, i64 blocks, const double* __restrict__ rows_a, i64 len_a, i64 offset_a,
-             const double* __restrict__ rows_b, i64 len_b, i64 offset_b, double scale, i64 reverse, MESH_PARAMS(per_width),
-             const i64* __restrict__ starts, const Term* __restrict__ terms) {
+             const double* __restrict__ rows_b, i64 len_b, i64 offset_b, double scale, i64 stride, i64 reverse,
+             MESH_PARAMS(per_width), const i64* __restrict__ starts, const Term* __restrict__ terms) {
   MESH(per_width);
 #ifdef TABLE
   i64 j = thread_index();
 #else
   i64 j = thread_index() / OUTPUTS;
 #endif
-  i64 first = (reverse ? blocks - 1 - j : j) * CELLS + offset_a;
+  i64 first = (reverse ? blocks - 1 - j : j) * stride + offset_a;
   if (j < per_width.n) scale /= per_width.width(j);
 
 #ifdef TABLE

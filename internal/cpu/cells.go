@@ -66,7 +66,7 @@ func addScaled(dst, src []float64, weight float64) {
 
 // Apply implements engine.Engine.
 func (Engine) Apply(dst engine.Rows, src engine.Operand, s engine.Stencil) error {
-	outputs, stride := len(s.Table.Terms), s.Cells
+	outputs, stride := len(s.Table.Terms), s.Step()
 	blocks := len(dst.Host) / outputs
 	parallel.For(blocks, max(64, parallel.Grain(s.Table.Size/2+outputs)), func(from, to int) {
 		for j, count := from, 0; j < to; j += count {

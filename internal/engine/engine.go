@@ -40,12 +40,21 @@ type Operand struct {
 }
 
 // Stencil applies a linear table to neighbouring cells. The result is cut in blocks of as many values as the table
-// has outputs, and block j is the image of the source's cells from j·Cells on.
+// has outputs, and block j is the image of the source's cells from j·Step() on.
 type Stencil struct {
 	Table    *legendre.Table
 	Cells    int
+	Stride   int       // from one block's first cell to the next one's; 0 means Cells
 	Reverse  bool      // block j reads the cells of the j-th block from the end instead
 	PerWidth mesh.Mesh // if it has cells, block j is divided by the width of cell j
+}
+
+// Step returns the stride, or its default.
+func (s Stencil) Step() int {
+	if s.Stride == 0 {
+		return s.Cells
+	}
+	return s.Stride
 }
 
 // Reduction names a sum or maximum over cells.
