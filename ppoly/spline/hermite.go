@@ -1,0 +1,63 @@
+package spline
+
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// Linear returns the broken line through the samples. No option applies to it.
+func Linear(x, y []float64, opts ...Option) (ppoly.Poly, error) {
+	return interpolate("spline.Linear", x, y, nil, opts, func(s *samples, _ settings) ppoly.Poly {
+		return assemble(s.mesh, 1, func(rows []float64, from int) float64 {
+			for i := range len(rows) / 2 {
+				left, right := s.y[from+i]/2, s.y[from+i+1]/2
+				rows[2*i], rows[2*i+1] = left+right, right-left
+			}
+			return largest(rows)
+		})
+	})
+}
+
+// Hermite returns the piecewise cubic that has the value y[i] and the derivative slopes[i] at x[i].
+// No option applies to it.
+func Hermite(x, y, slopes []float64, opts ...Option) (ppoly.Poly, error) {
+	return interpolate("spline.Hermite", x, y, &column{"slopes", slopes}, opts, func(s *samples, _ settings) ppoly.Poly {
+		return s.withSlopes(func(i int) float64 { return s.third[i] })
+	})
+}
+
+func interpolate(op string, x, y []float64, third *column, opts []Option, build func(*samples, settings) ppoly.Poly) (ppoly.Poly, error) {
+	return construct(op, func() ppoly.Poly {
+		set := settingsOf(op, opts)
+		return build(samplesOf(x, y, third), set)
+	})
+}
+
+// withSlopes returns the piecewise cubic through the samples with the given slope at each.
+func (s *samples) withSlopes(slope func(i int) float64) ppoly.Poly {
+	return assemble(s.mesh, 3, func(rows []float64, from int) float64 {
+		slopes := make([]float64, len(rows)/4+1)
+		for i := range slopes {
+			slopes[i] = slope(from + i)
+		}
+		return hermiteRows(rows, s.x[from:], s.y[from:], slopes)
+	})
+}
+
+// hermiteRows writes the row of each cell between the slopes, and returns a bound on them.
+func hermiteRows(rows, x, y, slopes []float64) (bound float64) {
+	x, y = x[:len(slopes)], y[:len(slopes)]
+	for i := 1; i < len(slopes); i++ {
+		width, halfRise := x[i]-x[i-1], (y[i]-y[i-1])/2
+		bend := width * (slopes[i] - slopes[i-1]) * (1.0 / 12)
+		twist := (width*(slopes[i]+slopes[i-1]) - 4*halfRise) * (1.0 / 20)
+		mean, tilt := y[i-1]+halfRise-bend, halfRise-twist
+		row := rows[4*i-4 : 4*i : 4*i]
+		row[0], row[1], row[2], row[3] = mean, tilt, bend, twist
+		// Squares cost less than absolute values, and Assemble looks at the rows itself if they overflow.
+		bound += mean*mean + tilt*tilt + (bend*bend + twist*twist)
+	}
+	const underflow = 1e-150
+	return math.Sqrt(bound)*(1+1e-9) + underflow
+}

@@ -1,0 +1,109 @@
+package spline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/piecewisepoly/piecewise/internal/bspline"
+)
+
+// Option adjusts a constructor. Each says which ones it applies to; giving it to another is an error, and so is giving
+// two that decide the same thing.
+type Option struct {
+	name    string
+	decides string
+	takers  []string
+	apply   func(*settings)
+}
+
+type settings struct {
+	ends      endCondition
+	endSlopes [2]float64
+	weights   *column
+	degree    *int
+	lambda    *float64
+	report    *Smoothing
+}
+
+type endCondition int
+
+const (
+	notAKnot endCondition = iota
+	natural
+	clamped
+	periodic
+)
+
+// The constructors that have options.
+const (
+	opCubic  = "spline.Cubic"
+	opFit    = "spline.Fit"
+	opSmooth = "spline.Smooth"
+)
+
+func endOption(name string, ends endCondition, slopes [2]float64) Option {
+	return Option{name, "the ends", []string{opCubic}, func(s *settings) {
+		if size := largest(slopes[:]); size-size != 0 {
+			refuse("the end slopes are %v and %v", slopes[0], slopes[1])
+		}
+		s.ends, s.endSlopes = ends, slopes
+	}}
+}
+
+// Natural gives [Cubic] a second derivative of zero at both ends.
+func Natural() Option { return endOption("Natural", natural, [2]float64{}) }
+
+// Clamped gives [Cubic] these slopes at the smallest and at the largest x.
+func Clamped(left, right float64) Option {
+	return endOption("Clamped", clamped, [2]float64{left, right})
+}
+
+// Periodic gives [Cubic] the same slope and second derivative at both ends. The samples there must be equal, to 1e-12
+// of the largest. [ppoly.Poly.Periodic] repeats the result.
+func Periodic() Option { return endOption("Periodic", periodic, [2]float64{}) }
+
+// Weights makes [Fit] or [Smooth] count the squared residual of sample i w[i] times. For errors of standard deviation
+// σ_i, use 1/σ_i². The default is 1. Fit takes a weight of zero, and Smooth does not.
+func Weights(w []float64) Option {
+	weights := &column{"weights", slices.Clone(w)}
+	return Option{"Weights", "the weights", []string{opFit, opSmooth}, func(s *settings) { s.weights = weights }}
+}
+
+// Degree sets the degree of [Fit]. The default is 3, or less where there are only two or three samples.
+func Degree(n int) Option {
+	return Option{"Degree", "the degree", []string{opFit}, func(s *settings) {
+		check(bspline.CheckDegree(n))
+		s.degree = &n
+	}}
+}
+
+// Lambda sets the weight λ of roughness in [Smooth], from 0, which interpolates, to +Inf, which fits a straight line.
+func Lambda(lambda float64) Option {
+	return Option{"Lambda", "λ", []string{opSmooth}, func(s *settings) {
+		if !(lambda >= 0) {
+			refuse("λ is %v; it must be 0 or more", lambda)
+		}
+		s.lambda = &lambda
+	}}
+}
+
+// Report makes [Smooth] describe its result in dst, if it succeeds.
+func Report(dst *Smoothing) Option {
+	return Option{"Report", "where to report", []string{opSmooth}, func(s *settings) { s.report = dst }}
+}
+
+func settingsOf(op string, opts []Option) (s settings) {
+	for i, opt := range opts {
+		if opt.apply == nil {
+			continue
+		}
+		if !slices.Contains(opt.takers, op) {
+			refuse("the option %s applies only to %s", opt.name, strings.Join(opt.takers, " and "))
+		}
+		if j := slices.IndexFunc(opts[:i], func(o Option) bool { return o.decides == opt.decides }); j >= 0 {
+			refuse("the options %s and %s both decide %s", opts[j].name, opt.name, opt.decides)
+		}
+		opt.apply(&s)
+	}
+	return s
+}

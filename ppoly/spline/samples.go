@@ -1,0 +1,145 @@
+package spline
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// column is a value for each sample, under the name that errors give it.
+type column struct {
+	name   string
+	values []float64
+}
+
+// samples are checked data in the order of x. The slices may be the caller's, and are read-only.
+type samples struct {
+	x, y  []float64
+	third []float64 // slopes or weights, if there are any
+	order []int     // the caller's index of each; nil if they came in order
+	mesh  mesh.Mesh // on x
+}
+
+func samplesOf(x, y []float64, third *column) *samples {
+	s := &samples{x: x, y: y}
+	column{"y", y}.check(len(x))
+	if third != nil {
+		third.check(len(x))
+		s.third = third.values
+	}
+	checkCount(len(x))
+	var err error
+	if m, ok := exactGrid(x); ok {
+		s.mesh = m
+	} else if s.mesh, err = mesh.FromBreaks(x); err != nil {
+		column{"x", x}.check(len(x))
+		s.sort()
+		s.mesh, err = mesh.FromBreaks(s.x)
+		check(err)
+	} else if s.mesh.Kind == mesh.Listed {
+		s.mesh.List = &mesh.List{Breaks: slices.Clone(x)}
+	}
+	return s
+}
+
+// exactGrid returns the even mesh whose breakpoints x is, if there is one. That takes one pass, where checking and
+// classifying any breakpoints takes two slower ones.
+func exactGrid(x []float64) (mesh.Mesh, bool) {
+	cells := len(x) - 1
+	m, err := mesh.Even(x[0], x[cells], cells)
+	if err != nil || m.Kind == mesh.Listed {
+		return m, false
+	}
+	origin, index, step := m.Origin, float64(m.First), m.Step
+	for _, v := range x[1:cells] {
+		if index++; v != origin+float64(index*step) {
+			return m, false
+		}
+	}
+	return m, true
+}
+
+func checkCount(n int) {
+	if n < 2 {
+		refuse("a spline needs at least 2 samples, got %d", n)
+	}
+}
+
+func (c column) check(n int) {
+	if len(c.values) != n {
+		refuse("x has %d values and %s has %d", n, c.name, len(c.values))
+	}
+	if sum := floats.Sum(c.values); sum-sum == 0 {
+		return
+	}
+	for i, v := range c.values {
+		if v-v != 0 {
+			refuse("%s[%d] is %v", c.name, i, v)
+		}
+	}
+}
+
+func (s *samples) sort() {
+	type place struct {
+		x     float64
+		index int
+	}
+	places := make([]place, len(s.x))
+	for i, x := range s.x {
+		places[i] = place{x, i}
+	}
+	slices.SortFunc(places, func(a, b place) int { return cmp.Or(cmp.Compare(a.x, b.x), a.index-b.index) })
+	s.order = make([]int, len(places))
+	for i, p := range places {
+		if i > 0 && p.x == places[i-1].x {
+			refuse("a repeated x: x[%d] and x[%d] are both %v", places[i-1].index, p.index, p.x)
+		}
+		s.order[i] = p.index
+	}
+	s.x, s.y, s.third = s.sorted(s.x), s.sorted(s.y), s.sorted(s.third)
+}
+
+func (s *samples) sorted(values []float64) []float64 {
+	if values == nil {
+		return nil
+	}
+	moved := make([]float64, len(values))
+	for i, from := range s.order {
+		moved[i] = values[from]
+	}
+	return moved
+}
+
+// place returns the caller's index of sample i.
+func (s *samples) place(i int) int {
+	if s.order == nil {
+		return i
+	}
+	return s.order[i]
+}
+
+// secant returns the width of cell i, and the slope of the chord across it.
+func (s *samples) secant(i int) (width, slope float64) {
+	width = s.x[i+1] - s.x[i]
+	return width, (s.y[i+1] - s.y[i]) / width
+}
+
+// weight returns the weight of sample i.
+func (s *samples) weight(i int) float64 {
+	if s.third == nil {
+		return 1
+	}
+	return s.third[i]
+}
+
+// checkWeights refuses a weight that is not allowed.
+func (s *samples) checkWeights(rule string, allowed func(w float64) bool) {
+	for i, w := range s.third {
+		if !allowed(w) {
+			refuse("weights[%d] is %v; it must be %s", s.place(i), w, rule)
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package spline
+
+import (
+	"math"
+	"slices"
+
+	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// Smoothing describes a smoothing spline. See [Report].
+type Smoothing struct {
+	// Lambda is the weight of roughness, in units of w·x³. It is +Inf if cross-validation chose the straight line.
+	Lambda float64
+	// DegreesOfFreedom is the trace of the map from samples to fitted values: 2 for a line, and n for interpolation.
+	DegreesOfFreedom float64
+	// GCV is the score n·Σ w_i·(y_i − f(x_i))²/(n − DegreesOfFreedom)². It is 0 for two samples.
+	GCV float64
+}
+
+// Smooth returns the smoothing spline: the natural cubic spline, with a knot at each sample, that minimises
+//
+//	Σ w_i·(y_i − f(x_i))² + λ·∫f″².
+//
+// By default λ minimises the generalised cross-validation score, and the result does not depend on the units or origins
+// of x and y. That choice assumes independent errors, and smooths correlated ones too little. It takes [Weights],
+// [Lambda] and [Report].
+func Smooth(x, y []float64, opts ...Option) (ppoly.Poly, error) {
+	return construct(opSmooth, func() ppoly.Poly {
+		set := settingsOf(opSmooth, opts)
+		s := samplesOf(x, y, set.weights)
+		s.checkWeights("positive", func(w float64) bool { return w > 0 })
+		check(limit.Values(len(x), smootherValues))
+		p := newSmoother(s)
+		var report Smoothing
+		var slack float64
+		if set.lambda != nil {
+			report.Lambda = *set.lambda
+			slack = 1 / max(report.Lambda/p.wUnit/p.xUnit/p.xUnit/p.xUnit, 1/maxSlack)
+		} else {
+			slack = p.crossValidate()
+			report.Lambda = p.wUnit / slack * p.xUnit * p.xUnit * p.xUnit
+		}
+		lefts := make([]evidence, len(x))
+		f := p.spline(slack, lefts)
+		if set.report != nil {
+			report.GCV, report.DegreesOfFreedom = p.score(slack, lefts)
+			report.GCV *= p.wUnit * p.yUnit * p.yUnit
+			*set.report = report
+		}
+		return f
+	})
+}
+
+const (
+	// maxSlack interpolates to rounding, and keeps the squares of the residuals from underflowing.
+	maxSlack = 1e100
+	// smootherValues is the memory that Smooth needs for each sample.
+	smootherValues = 3 + 5*searchWorkers
+)
+
+// smoother holds the samples in units of their own size. Its methods take the slack, which is 1/λ in those units.
+type smoother struct {
+	samples                      *samples
+	points                       []point
+	xUnit, yOrigin, yUnit, wUnit float64
+}
+
+// point is a sample, and the width of the cell on its right.
+type point struct{ y, weight, width float64 }
+
+func newSmoother(s *samples) *smoother {
+	lo, hi := slices.Min(s.y)/2, slices.Max(s.y)/2
+	p := &smoother{samples: s, points: make([]point, len(s.x)), xUnit: s.mesh.Hi - s.mesh.Lo, yOrigin: lo + hi, yUnit: hi - lo}
+	if p.yUnit == 0 {
+		p.yUnit = 1
+	}
+	p.wUnit = geometricMean(len(s.x), s.weight)
+	for i := range p.points {
+		p.points[i] = point{(s.y[i] - p.yOrigin) / p.yUnit, s.weight(i) / p.wUnit, (s.x[min(i+1, s.mesh.N)] - s.x[i]) / p.xUnit}
+	}
+	return p
+}
+
+func geometricMean(n int, at func(i int) float64) float64 {
+	sum := 0.0
+	for i := range n {
+		sum += math.Log(at(i))
+	}
+	return math.Exp(sum / float64(n))
+}
+
+// sweep writes to lefts the evidence of the samples before each one.
+func (p *smoother) sweep(slack float64, lefts []evidence) {
+	var e evidence
+	for i, at := range p.points {
+		lefts[i] = e
+		e = e.with(at.y, at.weight).across(at.width, slack)
+	}
+}
+
+// score returns the cross-validation score and the degrees of freedom. lefts is scratch.
+func (p *smoother) score(slack float64, lefts []evidence) (gcv, freedom float64) {
+	n := float64(len(p.points))
+	if n == 2 {
+		return 0, 2
+	}
+	p.sweep(slack, lefts)
+	var right evidence
+	var squares, unused float64
+	for i, at := range slices.Backward(p.points) {
+		right = right.across(at.width, slack)
+		predicted, _, variance := meet(lefts[i], right)
+		// The residual is this share of the error made without the sample, and the share is 1 minus its leverage.
+		share := 1 / (1 + at.weight*variance)
+		residual := share * (at.y - predicted)
+		squares += at.weight * residual * residual
+		unused += share
+		right = right.with(at.y, at.weight)
+	}
+	return n * squares / (unused * unused), n - unused
+}
+
+// spline returns the result. Each cell is made from its end values and second derivatives, since differences of values
+// across so narrow a cell would leave the higher derivatives to rounding. lefts is scratch.
+func (p *smoother) spline(slack float64, lefts []evidence) ppoly.Poly {
+	p.sweep(slack, lefts)
+	// A cell takes both moments from the evidence that has crossed it, whose errors shrink as it widens.
+	type node struct{ f, momentBefore, momentAfter float64 }
+	nodes := make([]node, len(p.points))
+	var right evidence
+	for i, at := range slices.Backward(p.points) {
+		right = right.across(at.width, slack)
+		f, s, _ := meet(lefts[i].with(at.y, at.weight), right)
+		nodes[i] = node{f, lefts[i].moment(f, s), right.moment(f, -s)}
+		right = right.with(at.y, at.weight)
+	}
+	return assemble(p.samples.mesh, 3, func(rows []float64, from int) float64 {
+		for i := range len(rows) / 4 {
+			a, b, width := nodes[from+i], nodes[from+i+1], p.points[from+i].width
+			scale := slack * width * width
+			bend, twist := scale*(b.momentBefore+a.momentAfter)/24, scale*(b.momentBefore-a.momentAfter)/120
+			row := rows[4*i:]
+			row[0], row[1] = p.yOrigin+p.yUnit*((a.f+b.f)/2-bend), p.yUnit*((b.f-a.f)/2-twist)
+			row[2], row[3] = p.yUnit*bend, p.yUnit*twist
+		}
+		return largest(rows)
+	})
+}

@@ -1,0 +1,58 @@
+// Package spline turns samples into functions. Every constructor returns a [ppoly.Poly], which is zero outside the
+// samples' range; [ppoly.Poly.Extrapolated] continues it.
+//
+//	f, err := spline.Cubic(x, y)  // through the samples
+//	g, err := spline.Smooth(x, y) // near noisy ones
+//
+// Samples may come in any order, and the caller's slices are neither changed nor kept. There must be at least two.
+// A repeated x, a value that is not finite, or slices of unequal length give a [ppoly.ErrInvalid] that names the place.
+// Time and memory are linear in the number of samples, apart from sorting them.
+package spline
+
+import (
+	"math"
+	"slices"
+
+	"github.com/piecewisepoly/piecewise/internal/bridge"
+	"github.com/piecewisepoly/piecewise/internal/cpu"
+	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+	"github.com/piecewisepoly/piecewise/internal/parallel"
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// construct runs the body of a constructor, and returns what it panics with as an error of op.
+func construct(op string, body func() ppoly.Poly) (f ppoly.Poly, err error) {
+	err = fault.Catch(func() { f = body() })
+	return f, fault.Wrap(op, err)
+}
+
+// check and refuse end the body of a constructor. construct fills in its name.
+func check(err error) { fault.Check("", err) }
+
+func refuse(format string, args ...any) { check(fault.Cause(fault.Invalid, format, args...)) }
+
+// assemble returns the function on m whose Legendre rows fill writes, for the cells from a given one on. fill runs on
+// every core, and returns a bound on what it wrote.
+func assemble(m mesh.Mesh, degree int, fill func(rows []float64, from int) float64) ppoly.Poly {
+	width := degree + 1
+	all, err := cpu.Engine{}.Alloc(m.N, width)
+	check(err)
+	rows, grain := all.Host, parallel.Grain(width*width*width/64)
+	bounds := make([]float64, parallel.Chunks(m.N, grain))
+	parallel.For(m.N, grain, func(from, to int) { bounds[from/grain] = fill(rows[from*width:to*width], from) })
+	return polyOf(m, degree, device.FromHost(rows, width), slices.Max(bounds))
+}
+
+func polyOf(m mesh.Mesh, degree int, rows *device.Data, bound float64) ppoly.Poly {
+	return bridge.Assemble("", bridge.Parts{Mesh: m, Degree: degree, Data: rows, Bound: bound}).(ppoly.Poly)
+}
+
+// largest returns the largest absolute value, or NaN if there is one.
+func largest(values []float64) (size float64) {
+	for _, v := range values {
+		size = max(size, math.Abs(v))
+	}
+	return size
+}
