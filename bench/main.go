@@ -14,7 +14,6 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
-	"text/tabwriter"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -61,20 +60,17 @@ func run(pattern, python string) error {
 	}
 	defer other.stop()
 	fmt.Println(current)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	defer table.Flush()
-	fmt.Fprintln(table, "work\tms\tpeer ms\tratio\tof copy\terror")
+	fmt.Print("\n| work | ms | peer ms | ratio | of copy | error |\n| --- | --- | --- | --- | --- | --- |\n")
 	var failures error
 	for _, r := range rows {
 		if !wanted.MatchString(r.name()) || r.where == onGPU && !current.GPU {
 			continue
 		}
-		fmt.Fprintln(os.Stderr, r.name())
 		line, err := compare(r, other)
 		if err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", r.name(), err))
 		}
-		fmt.Fprintf(table, "%s\t%s\n", r.name(), line)
+		fmt.Printf("| %s | %s |\n", r.name(), line)
 	}
 	return failures
 }
@@ -96,29 +92,28 @@ func compare(r row, other *peer) (string, error) {
 	if floats.HasNaN(answer) || !(gap <= tolerance) {
 		err = fmt.Errorf("the answers differ by %.2g", gap)
 	}
-	versus := "\t"
+	versus := " | "
 	if theirs.Seconds > 0 {
-		versus = fmt.Sprintf("%.4g\t%.3g×", 1e3*theirs.Seconds, theirs.Seconds/ours)
+		versus = fmt.Sprintf("%.4g | %.3g×", 1e3*theirs.Seconds, theirs.Seconds/ours)
 	}
-	return fmt.Sprintf("%.4g\t%s\t%.0f%%\t%.0e", 1e3*ours, versus, 100*theirs.CopySeconds/ours, gap), err
+	return fmt.Sprintf("%.4g | %s | %.0f%% | %.0e", 1e3*ours, versus, 100*theirs.CopySeconds/ours, gap), err
 }
 
 // medianSeconds times run, after a warm-up, up to the moment when the device has finished. The peers do the same.
-func medianSeconds(run func()) float64 { return medianAfter(func() {}, run, time.Second) }
-
-// medianAfter is medianSeconds with an untimed step before each run, and a time after which few runs are enough.
-func medianAfter(prepare, run func(), patience time.Duration) float64 {
+func medianSeconds(run func()) float64 {
 	const warmUps, fewest, most = 3, 5, 31
 	var times []float64
 	runtime.GC()
-	for begun := time.Now(); len(times) < warmUps+fewest || len(times) < warmUps+most && time.Since(begun) < patience; {
-		prepare()
+	for begun := time.Now(); len(times) < warmUps+fewest || len(times) < warmUps+most && time.Since(begun) < time.Second; {
 		start := time.Now()
 		run()
 		gpu.Wait()
 		times = append(times, time.Since(start).Seconds())
 	}
-	times = times[warmUps:]
+	return median(times[warmUps:])
+}
+
+func median(times []float64) float64 {
 	slices.Sort(times)
 	return times[len(times)/2]
 }

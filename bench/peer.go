@@ -10,23 +10,26 @@ import (
 	"os/exec"
 	"path/filepath"
 	"unsafe"
+	"weak"
 )
 
 //go:embed peers/*.py
 var peerSources embed.FS
 
-// peer is the Python process that runs the other side. Each request is a line of JSON followed by the input arrays.
+// peer is the Python process that runs the other side. Each request is a line of JSON that names the input files.
 type peer struct {
 	process  *exec.Cmd
 	requests io.WriteCloser
 	replies  *json.Decoder
+	dir      string
+	files    map[weak.Pointer[float64]]string // rows share their large inputs
 }
 
 type peerRequest struct {
-	Work  string `json:"work"`
-	Where place  `json:"where"`
-	Sizes []int  `json:"sizes"`
-	Bytes int    `json:"bytes"`
+	Work  string   `json:"work"`
+	Where place    `json:"where"`
+	Files []string `json:"files"`
+	Bytes int      `json:"bytes"`
 }
 
 type peerReply struct {
@@ -50,7 +53,7 @@ func startPeer(python, dir string) (*peer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &peer{process, requests, json.NewDecoder(bufio.NewReader(replies))}, process.Start()
+	return &peer{process, requests, json.NewDecoder(bufio.NewReader(replies)), dir, map[weak.Pointer[float64]]string{}}, process.Start()
 }
 
 func (p *peer) stop() {
@@ -61,14 +64,13 @@ func (p *peer) stop() {
 func (p *peer) measure(where place, t trial) (reply peerReply, err error) {
 	request := peerRequest{Work: t.peer, Where: where, Bytes: 8 * t.valuesMoved}
 	for _, input := range t.inputs {
-		request.Sizes = append(request.Sizes, len(input))
+		path, err := p.fileOf(input)
+		if err != nil {
+			return reply, err
+		}
+		request.Files = append(request.Files, path)
 	}
 	err = json.NewEncoder(p.requests).Encode(request)
-	for _, input := range t.inputs {
-		if err == nil {
-			_, err = p.requests.Write(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(input))), 8*len(input)))
-		}
-	}
 	if err == nil {
 		err = p.replies.Decode(&reply)
 	}
@@ -76,4 +78,13 @@ func (p *peer) measure(where place, t trial) (reply peerReply, err error) {
 		return reply, fmt.Errorf("the peer failed (it needs NumPy and SciPy, and CuPy for a GPU): %w", err)
 	}
 	return reply, nil
+}
+
+func (p *peer) fileOf(input []float64) (string, error) {
+	key := weak.Make(&input[0])
+	if path, written := p.files[key]; written {
+		return path, nil
+	}
+	p.files[key] = filepath.Join(p.dir, fmt.Sprint("input", len(p.files)))
+	return p.files[key], os.WriteFile(p.files[key], unsafe.Slice((*byte)(unsafe.Pointer(&input[0])), 8*len(input)), 0o600)
 }

@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"text/tabwriter"
 	"time"
 
 	"github.com/piecewisepoly/piecewise/gpu"
@@ -27,23 +25,25 @@ func calibrate() error {
 	restore()
 	fmt.Printf("%v\nstarting the device and loading the kernels: %.0f ms\n", current, 1e3*time.Since(start).Seconds())
 
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "cubic cells\tCPU ms\tGPU ms\tautomatic ms\tof the better")
+	fmt.Print("\n| cubic cells | CPU ms | GPU ms | automatic ms | of the better |\n| --- | --- | --- | --- | --- |\n")
 	for logCells := 0; logCells <= 24; logCells += 1 + min(1, logCells/16) {
 		source, _, _ := function(1, 3, logCells, "")
-		var f, g ppoly.Poly
-		fresh := func() { // an operand that has been uploaded keeps its copy on the device
-			defer allCores.use()()
-			f, g = source.MulScalar(2), source.MulScalar(3)
-		}
-		var ms [3]float64
-		for i, where := range []place{allCores, onGPU, automatic} {
-			ms[i] = 1e3 * medianAfter(fresh, func() {
-				defer where.use()()
+		var times [3][]float64
+		// The three take turns, so that they meet the same state of the machine.
+		for round, begun := 0, time.Now(); round < 5 || time.Since(begun) < 200*time.Millisecond; round++ {
+			for turn := range times {
+				restore := allCores.use()
+				f, g := source.MulScalar(2), source.MulScalar(3) // afresh, as an uploaded operand keeps its copy
+				restore()
+				which := (turn + round) % len(times)
+				restore, start := []place{allCores, onGPU, automatic}[which].use(), time.Now()
 				chain(f, g)
-			}, 200*time.Millisecond)
+				times[which] = append(times[which], 1e3*time.Since(start).Seconds())
+				restore()
+			}
 		}
-		fmt.Fprintf(table, "2^%d\t%.3g\t%.3g\t%.3g\t%.2f×\n", logCells, ms[0], ms[1], ms[2], ms[2]/min(ms[0], ms[1]))
+		cpu, device, chosen := median(times[0]), median(times[1]), median(times[2])
+		fmt.Printf("| 2^%d | %.3g | %.3g | %.3g | %.2f× |\n", logCells, cpu, device, chosen, chosen/min(cpu, device))
 	}
-	return table.Flush()
+	return nil
 }

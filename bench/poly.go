@@ -35,42 +35,52 @@ const (
 	uneven   = ", uneven mesh"
 )
 
-// function returns a random function near [0, 1], with its breakpoints and its rows in powers of t for the peer.
+// function returns a random function that covers [0, 1], with its breakpoints and its rows in powers of t for the peer.
 func function(seed uint64, degree, logCells int, variant string) (f ppoly.Poly, breaks, powers []float64) {
 	cells := 1 << logCells
-	powers, breaks = random(seed, cells*(degree+1)), random(seed+1, cells+1)
+	if variant != uniform && variant != uneven {
+		variant = ""
+	}
+	breaks = shared(func() []float64 { return breakpoints(cells, variant) }, "breaks", cells, variant)
+	powers = shared(func() []float64 { return random(seed, cells*(degree+1)) }, "powers", seed, cells, degree)
+	return shared(func() ppoly.Poly {
+		return ppoly.Must(ppoly.FromBreaks(breaks, slices.AppendSeq(make([][]float64, 0, cells), slices.Chunk(powers, degree+1))))
+	}, "function", seed, cells, degree, variant), breaks, powers
+}
+
+func breakpoints(cells int, variant string) []float64 {
+	breaks := random(2, cells+1)
 	for i, jitter := range breaks {
-		switch variant {
-		case uniform:
+		breaks[i] = float64(i) / float64(cells)
+		if variant == uniform {
 			breaks[i] = float64(i) * (1.1 / float64(cells))
-		case uneven:
-			breaks[i] = (float64(i) + 0.95*jitter) / float64(cells)
-		default:
-			breaks[i] = float64(i) / float64(cells)
+		} else if variant == uneven && i > 0 && i < cells {
+			breaks[i] += 0.95 * jitter / float64(cells)
 		}
 	}
-	return ppoly.Must(ppoly.FromBreaks(breaks, slices.Collect(slices.Chunk(powers, degree+1)))), breaks, powers
+	return breaks
+}
+
+func points(n int, inOrder bool) []float64 {
+	xs := random(3, n)
+	for i := 0; inOrder && i < n; i++ {
+		xs[i] = (float64(i) + xs[i]) / float64(n)
+	}
+	return xs
 }
 
 func evaluate(where place, logPoints, degree, logCells int, variant string) row {
 	work := fmt.Sprintf("evaluate 2^%d points, degree %d, 2^%d cells%s", logPoints, degree, logCells, variant)
 	return row{where, work, func() trial {
 		f, breaks, powers := function(1, degree, logCells, variant)
-		xs := random(3, 1<<logPoints)
-		lo, hi := f.Bounds()
-		for i, u := range xs {
-			if variant == sorted {
-				u = (float64(i) + u) / float64(len(xs))
-			}
-			xs[i] = lo + u*(hi-lo)
-		}
+		xs := shared(func() []float64 { return points(1<<logPoints, variant == sorted) }, "points", logPoints, variant == sorted)
 		t := trial{peer: "poly.evaluate", inputs: [][]float64{breaks, powers, xs}, valuesMoved: 2 * len(xs)}
 		if variant == fromHost {
 			t.peer = "poly.evaluate_from_host"
 		}
 		if where == onGPU && variant != fromHost {
-			var points, values = gpu.NewArray(xs), gpu.Array{}
-			t.run, t.answer = func() { values = f.BatchArray(points) }, func() []float64 { return sample(len(xs), values.At) }
+			onDevice, values := gpu.NewArray(xs), gpu.Array{}
+			t.run, t.answer = func() { values = f.BatchArray(onDevice) }, func() []float64 { return sample(len(xs), values.At) }
 		} else {
 			var values []float64
 			t.run = func() { values = f.Batch(xs) }

@@ -1,6 +1,11 @@
 package main
 
-import "math/rand/v2"
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/piecewisepoly/piecewise/internal/parallel"
+)
 
 // row is one line of the table.
 type row struct {
@@ -23,12 +28,27 @@ type trial struct {
 // rows is the table. Each family of operations adds its own.
 var rows []row
 
+// random returns values from [0, 1).
 func random(seed uint64, n int) []float64 {
-	source, values := rand.NewPCG(seed, 1), make([]float64, n)
-	for i := range values {
-		values[i] = float64(source.Uint64()>>11) / (1 << 53)
-	}
+	values := make([]float64, n)
+	parallel.For(n, 1<<20, func(from, to int) {
+		source := rand.NewPCG(seed, uint64(from))
+		for i := from; i < to; i++ {
+			values[i] = float64(source.Uint64()>>11) / (1 << 53)
+		}
+	})
 	return values
+}
+
+var made = map[string]any{}
+
+// shared makes an input once for all the rows that give the same key. They must not change it.
+func shared[T any](build func() T, key ...any) T {
+	name := fmt.Sprintln(key...)
+	if made[name] == nil {
+		made[name] = build()
+	}
+	return made[name].(T)
 }
 
 // sampleSize is how many values of a result are compared. The peers sample in the same way.

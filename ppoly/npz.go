@@ -17,11 +17,17 @@ const (
 	savezHint = "save a PPoly p with numpy.savez(path, c=p.c, x=p.x)"
 	// sciPyTolerance is the share of a function's size by which SciPy's values may differ from ours.
 	sciPyTolerance = 1e-9
+	// splitTolerance is that share once the breakpoints must change anyway.
+	splitTolerance = 1e-13
 )
 
 func (f Poly) writeNPZ(op string, w io.Writer) error {
 	if f.mesh.N == 0 {
 		f = Zero(Piece{B: 1}, f.degree) // a PPoly needs a cell
+	}
+	// Powers lose digits on an oscillating cell. Its halves hold the same function, and oscillate less.
+	for tolerance := sciPyTolerance; f.lossInPowers(op) > tolerance; tolerance = splitTolerance {
+		f = f.upscale(op, 1)
 	}
 	if err := limit.Values(f.mesh.N, f.width()+1); err != nil {
 		return err
@@ -38,22 +44,14 @@ func (f Poly) writeNPZ(op string, w io.Writer) error {
 func toSciPy(values, x []float64) ([]float64, error) {
 	cells := len(x) - 1
 	width := len(values) / cells
-	table, gains := legendre.ToPowers(width), roundingInPowers(width)
+	table := legendre.ToPowers(width)
 	allowed := sciPyTolerance * max(slices.Max(values), -slices.Min(values))
 	c, powers := make([]float64, len(values)), make([]float64, width)
 	for i := range cells {
 		row := values[i*width : (i+1)*width]
-		lost := 0.0
-		for k, v := range row {
-			lost += gains[k] * math.Abs(v)
-		}
-		if lost > allowed {
-			return nil, fault.Cause(fault.TooLarge, "SciPy's powers of degree %d cannot hold the cell [%v, %v] to %g of the function's size; "+
-				"split the cells with Upscale, or save as .ppoly or .json", width-1, x[i], x[i+1], sciPyTolerance)
-		}
 		table.Apply(powers, row, 1)
 		// SciPy forms the powers of the width in the same way, and one that overflows spoils even a zero term.
-		h, scale := x[i+1]-x[i], 1.0
+		h, scale, lost := x[i+1]-x[i], 1.0, 0.0
 		for n, term := range powers {
 			stored := term / scale
 			if scale < 0x1p-1022 || math.IsInf(stored, 0) {
@@ -69,6 +67,20 @@ func toSciPy(values, x []float64) ([]float64, error) {
 		}
 	}
 	return c, nil
+}
+
+// lossInPowers estimates the error of writing f in powers, as a share of its size.
+func (f *Poly) lossInPowers(op string) (loss float64) {
+	values, gains := f.data.Host(op), roundingInPowers(f.width())
+	size := max(slices.Max(values), -slices.Min(values), math.SmallestNonzeroFloat64)
+	for row := range slices.Chunk(values, f.width()) {
+		lost := 0.0
+		for k, v := range row {
+			lost += gains[k] * (math.Abs(v) / size)
+		}
+		loss = max(loss, lost)
+	}
+	return loss
 }
 
 // roundingInPowers returns the error to expect from writing each Legendre polynomial in powers and summing them.

@@ -187,8 +187,7 @@ func TestNPZIsRightOrRefused(t *testing.T) {
 
 func TestNPZHoldsHighDegreesOnNarrowerCells(t *testing.T) {
 	f := randomOn(seeded(35), ppoly.Piece{B: 2}, 20)
-	isFault(t, f.Save(fileWith(t, "f.npz", nil)), ppoly.ErrTooLarge, "Upscale", "[0, 1]")
-	agree(t, "split", f, npzEvaluator(t, fileSaved(t, f.Upscale(4), ".npz")), 1e-9)
+	agree(t, "split", f, npzEvaluator(t, fileSaved(t, f, ".npz")), 1e-13)
 	smooth := ppoly.BSpline(40)
 	agree(t, "smooth", smooth, npzEvaluator(t, fileSaved(t, smooth, ".npz")), 1e-13)
 }

@@ -11,7 +11,7 @@ from common import Peer, Trial
 
 def serve(request: dict[str, Any]) -> dict[str, Any]:
     peer = Peer(request["where"])
-    inputs = [peer.xp.array(np.frombuffer(sys.stdin.buffer.read(8 * size))) for size in request["sizes"]]
+    inputs = [peer.xp.asarray(np.fromfile(path)) for path in request["files"]]
     module, function = request["work"].lower().split(".")
     trial: Trial = getattr(importlib.import_module(module), function)(peer, *inputs)
     return {

@@ -12,7 +12,7 @@ const (
 	// smallWork is done sooner on the CPU than a kernel is launched.
 	smallWork = 1 << 12
 	// largeWork repays an upload to a running device, given that the result stays there for the operations that follow.
-	largeWork = 1 << 16
+	largeWork = 1 << 14
 	// startWork takes the CPU as long as starting the device does. Once large operations have added up to it, starting
 	// the device can at most double the time.
 	startWork = 1 << 28

@@ -75,7 +75,12 @@ func (p *Pool) Get(bytes int64) (*Block, error) {
 	}
 	defer p.ahead.count(size)
 	if p.ahead.finished() {
+		// Blocks may have died since, so this count of the living can only lower the budget.
 		p.sweep()
+		p.budget = min(p.budget, p.budgetFor(size))
+		if err := p.trim(p.budget); err != nil {
+			return nil, err
+		}
 	}
 	if len(p.idle[size]) == 0 && p.usage.Reserved+size > p.budget {
 		if p.sweep(); len(p.idle[size]) == 0 && p.usage.InUse+size > p.budget {
@@ -159,8 +164,12 @@ func (p *Pool) sweep() {
 func (p *Pool) collect(coming int64) {
 	runtime.GC()
 	p.sweep()
+	p.budget = p.budgetFor(coming)
+}
+
+func (p *Pool) budgetFor(coming int64) int64 {
 	alive := p.usage.InUse + coming
-	p.budget = alive + max(alive, p.slack)
+	return alive + max(alive, p.slack)
 }
 
 // trim gives idle blocks back to the device until at most target bytes are reserved.
