@@ -111,3 +111,31 @@ func TestSmoothFollowsExactSamplesAndIgnoresTheWeightsUnit(t *testing.T) {
 	near(t, "heavy weights", heavy.Batch(x), ppoly.Must(spline.Smooth(x, y)).Batch(x), 1e-9)
 	smoothAtKnots(t, "heavy weights", heavy, 2, 1e-10)
 }
+
+func TestSmoothIsNotFooledIntoInterpolatingNoise(t *testing.T) {
+	source, fooled := rand.New(rand.NewPCG(1, 2)), 0
+	for seed := range uint64(200) {
+		x, y := tabulate(30, func(int) float64 { return source.Float64() }), noise(seed, 30)
+		for i := range y {
+			y[i] = y[i]/5 + math.Sin(6*x[i])
+		}
+		var report spline.Smoothing
+		ppoly.Must(spline.Smooth(x, y, spline.Report(&report)))
+		if report.DegreesOfFreedom > 24 {
+			fooled++
+		}
+	}
+	// The score's global minimum is fooled about 30 times.
+	if fooled > 4 {
+		t.Errorf("%d of 200 fits nearly interpolate", fooled)
+	}
+}
+
+func TestSmoothKeepsAFastWaveThatIsAboveTheNoise(t *testing.T) {
+	x := tabulate(400, func(i int) float64 { return float64(i) })
+	truth, y := mapped(x, func(v float64) float64 { return math.Sin(v/50) + math.Sin(v)/10 }), noise(1, 400)
+	for i := range y {
+		y[i] = truth[i] + y[i]/100
+	}
+	near(t, "both waves", ppoly.Must(spline.Smooth(x, y)).Batch(x), truth, 0.05) // losing the fast one costs 0.09
+}

@@ -22,9 +22,9 @@ type Smoothing struct {
 //
 //	Σ w_i·(y_i − f(x_i))² + λ·∫f″².
 //
-// By default λ minimises the generalised cross-validation score, and the result does not depend on the units or origins
-// of x and y. That choice assumes independent errors, and smooths correlated ones too little. It takes [Weights],
-// [Lambda] and [Report].
+// By default λ is a minimum of the generalised cross-validation score, and the result does not depend on the units or
+// origins of x and y. That choice assumes independent errors, and smooths correlated ones too little. Smooth takes
+// [Weights], [Lambda] and [Report].
 func Smooth(x, y []float64, opts ...Option) (ppoly.Poly, error) {
 	return construct(opSmooth, func() ppoly.Poly {
 		set := settingsOf(opSmooth, opts)
@@ -44,8 +44,8 @@ func Smooth(x, y []float64, opts ...Option) (ppoly.Poly, error) {
 		lefts := make([]evidence, len(x))
 		f := p.spline(slack, lefts)
 		if set.report != nil {
-			report.GCV, report.DegreesOfFreedom = p.score(slack, lefts)
-			report.GCV *= p.wUnit * p.yUnit * p.yUnit
+			score := p.score(slack, lefts)
+			report.GCV, report.DegreesOfFreedom = score.gcv*p.wUnit*p.yUnit*p.yUnit, score.freedom
 			*set.report = report
 		}
 		return f
@@ -97,28 +97,6 @@ func (p *smoother) sweep(slack float64, lefts []evidence) {
 		lefts[i] = e
 		e = e.with(at.y, at.weight).across(at.width, slack)
 	}
-}
-
-// score returns the cross-validation score and the degrees of freedom. lefts is scratch.
-func (p *smoother) score(slack float64, lefts []evidence) (gcv, freedom float64) {
-	n := float64(len(p.points))
-	if n == 2 {
-		return 0, 2
-	}
-	p.sweep(slack, lefts)
-	var right evidence
-	var squares, unused float64
-	for i, at := range slices.Backward(p.points) {
-		right = right.across(at.width, slack)
-		predicted, _, variance := meet(lefts[i], right)
-		// The residual is this share of the error made without the sample, and the share is 1 minus its leverage.
-		share := 1 / (1 + at.weight*variance)
-		residual := share * (at.y - predicted)
-		squares += at.weight * residual * residual
-		unused += share
-		right = right.with(at.y, at.weight)
-	}
-	return n * squares / (unused * unused), n - unused
 }
 
 // spline returns the result. Each cell is made from its end values and second derivatives, since differences of values
