@@ -1,0 +1,175 @@
+package galerkin
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/piecewisepoly/piecewise/internal/progress"
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// Option adjusts [Problem.Evolve].
+type Option struct{ apply func(*evolution) }
+
+// Steps sets the number of equal time steps. The default is 1,000.
+func Steps(n int) Option { return Option{func(e *evolution) { e.steps = n }} }
+
+// Obstacle keeps u ≥ floor, as for an American option: the equation holds where u is above it. Like every Poly, floor
+// is zero outside its bounds.
+//
+// The basis must be [BSplines] or [Wavelets]. The bound is the spline whose B-spline coefficients are floor's values
+// at the knot averages. That is floor itself where floor is linear, and within O(h²) of it where it is smooth.
+func Obstacle(floor ppoly.Poly) Option { return Option{func(e *evolution) { e.floor = &floor }} }
+
+// Forcing adds f(t) to the source at time t.
+func Forcing(f func(t float64) ppoly.Poly) Option {
+	return Option{func(e *evolution) { e.forcing = f }}
+}
+
+// Watch has f called with the solution after every step.
+func Watch(f func(t float64, u ppoly.Poly)) Option {
+	return Option{func(e *evolution) { e.watch = f }}
+}
+
+const (
+	defaultSteps = 1000
+	// dampedSteps of backward Euler make up the first step.
+	dampedSteps = 8
+	// stage is the share of a step that the trapezoidal rule takes in TR-BDF2. With it both stages have one matrix.
+	stage = 2 - math.Sqrt2
+)
+
+// Evolve returns u at time duration, where w·∂u/∂t + L u = f and u = initial at time 0.
+//
+// The steps are TR-BDF2, of second order and L-stable, and the first is made of shorter backward Euler steps. So initial
+// may have kinks and jumps, and need not meet the end conditions. In a notebook, a long run shows a progress bar.
+func (p Problem) Evolve(basis *Basis, initial ppoly.Poly, duration float64, opts ...Option) (ppoly.Poly, error) {
+	return try("Problem.Evolve", func() ppoly.Poly {
+		e := evolution{steps: defaultSteps}
+		for _, opt := range opts {
+			if opt.apply != nil {
+				opt.apply(&e)
+			}
+		}
+		if !(duration > 0 && finite(duration)) || e.steps < 1 {
+			refuse("%d steps over a duration of %v; both must be positive and finite", e.steps, duration)
+		}
+		p = p.on(basis)
+		e.system = newSystem(p, basis, p.form())
+		return e.run(initial, duration)
+	})
+}
+
+type evolution struct {
+	steps   int
+	floor   *ppoly.Poly
+	forcing func(float64) ppoly.Poly
+	watch   func(float64, ppoly.Poly)
+
+	*system
+	source, residual []float64
+	theta            float64
+	implicit         band // M + theta·A
+	lu               factors
+	contact          *contact
+}
+
+func (e *evolution) run(initial ppoly.Poly, duration float64) ppoly.Poly {
+	vector := func() []float64 { return make([]float64, e.Len()) }
+	step := duration / float64(e.steps)
+	e.checkStep(step)
+	e.source, e.residual = e.Dot(e.problem.Source), vector()
+	if e.floor != nil {
+		e.contact = newContact(e.space, *e.floor)
+	}
+	bar := progress.Start("Time steps", e.steps)
+	defer bar.Close()
+
+	// With theta = 0, a stage projects the initial value.
+	u, base, slope := vector(), vector(), vector()
+	e.setTheta(0)
+	e.stage(u, base, e.Dot(initial.Mul(e.problem.Weight)), 0)
+
+	for n := 1; n <= e.steps; n++ {
+		t := duration * (float64(n) / float64(e.steps))
+		copy(base, u)
+		if n == 1 {
+			e.setTheta(step / dampedSteps)
+			for i := 1; i <= dampedSteps; i++ {
+				e.stage(u, base, nil, float64(i)*e.theta)
+				copy(base, u)
+			}
+			e.setTheta(step * stage / 2)
+		} else {
+			e.rate(slope, u, t-step)
+			e.stage(u, base, slope, t-(1-stage)*step)
+			for i, v := range u {
+				base[i] += (v - base[i]) / (stage * (2 - stage))
+			}
+			e.stage(u, base, nil, t)
+		}
+		checkOverflow("the solution", u)
+		if e.watch != nil {
+			e.watch(t, e.poly(u))
+		}
+		bar.Step()
+	}
+	return e.poly(u)
+}
+
+// checkStep refuses steps in which a mode grows more than e-fold: an implicit method would damp it, or flip its sign.
+func (e *evolution) checkStep(step float64) {
+	symmetric := e.a
+	if f := e.problem.form(); f.convection.Len() > 0 {
+		f.convection = ppoly.Poly{}
+		m, _ := e.assemble(f, 0)
+		symmetric = bandOf(m, e.from, e.to)
+	}
+	if e.implicit.setSum(e.m, step, symmetric); e.implicit.negatives() > 0 {
+		refuse("the solution can grow too fast for steps of %.3g; give more Steps", step)
+	}
+}
+
+func (e *evolution) setTheta(theta float64) {
+	e.theta = theta
+	e.implicit.setSum(e.m, theta, e.a)
+	var pinned []bool
+	if e.contact != nil {
+		pinned = e.contact.touching
+	}
+	e.lu.factor(e.implicit, pinned)
+}
+
+// rate sets dst to theta·(load − A·u) at time t.
+func (e *evolution) rate(dst, u []float64, t float64) {
+	e.apply(dst, u)
+	floats.SubTo(dst, e.source, dst)
+	e.addFluxes(dst, t)
+	if e.forcing != nil {
+		floats.Add(dst, e.Dot(e.forcing(t)))
+	}
+	floats.Scale(e.theta, dst)
+}
+
+// stage solves M·(u − base) = theta·(load − A·u) + extra at time t. extra may be nil.
+func (e *evolution) stage(u, base, extra []float64, t float64) {
+	copy(u, base)
+	e.fixEnds(u, t)
+	if clear(e.residual); e.theta > 0 {
+		e.rate(e.residual, u, t)
+	}
+	if extra != nil {
+		floats.Add(e.residual, extra)
+	}
+	for _, end := range [2]int{0, len(u) - 1} {
+		e.mass.DoRowNonZero(end, func(_, j int, v float64) { e.residual[j] -= v * (u[end] - base[end]) })
+	}
+	change := e.unknowns(e.residual)
+	if e.contact == nil || e.theta == 0 {
+		e.lu.solve(change)
+		floats.Add(e.unknowns(u), change)
+		return
+	}
+	e.contact.solve(u, e.implicit, &e.lu, change, t)
+}

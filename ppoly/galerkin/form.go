@@ -1,0 +1,127 @@
+package galerkin
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/integrate/quad"
+
+	"github.com/piecewisepoly/piecewise/internal/bridge"
+	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// form is f(u, v) = ∫ ρ·(diffusion·u′v′ + convection·u′v + reaction·uv) dx, plus ρ·atEnds·uv at each end of a basis.
+type form struct {
+	diffusion, convection, reaction ppoly.Poly
+	atEnds                          [2]float64
+	density                         func(x float64) float64 // ρ, or nil for 1
+}
+
+// densityNodes is how many Gauss nodes a smooth ρ adds to those that are exact without it.
+const densityNodes = 8
+
+// term is one coefficient of a form, with the derivatives that it takes and a Gauss rule that is exact for it.
+type term struct {
+	mesh           mesh.Mesh
+	rows           []float64
+	width          int
+	test, trial    int
+	nodes, weights []float64
+}
+
+func (f form) terms(degree int) (terms []term) {
+	for i, c := range []ppoly.Poly{f.reaction, f.convection, f.diffusion} {
+		if c.Len() == 0 {
+			continue
+		}
+		n := (c.Degree()+max(2*degree-i, 0))/2 + 1
+		if f.density != nil {
+			n += densityNodes
+		}
+		parts := bridge.Open(c)
+		t := term{parts.Mesh, parts.Data.Host(""), c.Degree() + 1, i / 2, min(i, 1), make([]float64, n), make([]float64, n)}
+		quad.Legendre{}.FixedLocations(t.nodes, t.weights, 0, 1)
+		terms = append(terms, t)
+	}
+	return terms
+}
+
+const elementBits = 7
+
+// elements gives the matrix of a form on the Legendre polynomials of an interval. It remembers recent ones, since
+// many pairs of functions meet on each.
+type elements struct {
+	form
+	terms  []term
+	width  int
+	lo, hi float64 // the ends of the basis
+	recent [1 << elementBits]struct {
+		lo, hi float64
+		matrix []float64
+	}
+	shapes [2][legendre.MaxWidth]float64 // the polynomials and their slopes at one point
+}
+
+// on returns f(p_l, p_k) in row k and column l. It is valid until the next call.
+func (e *elements) on(lo, hi float64) []float64 {
+	const golden = 0x9e3779b97f4a7c15
+	hash := math.Float64bits(lo)*golden + math.Float64bits(hi)
+	slot := &e.recent[(hash^hash>>32)*golden>>(64-elementBits)]
+	if slot.lo == lo && slot.hi == hi {
+		return slot.matrix
+	}
+	if slot.matrix == nil {
+		slot.matrix = make([]float64, e.width*e.width)
+	}
+	slot.lo, slot.hi = lo, hi
+	clear(slot.matrix)
+	for i := range e.terms {
+		e.integrate(slot.matrix, &e.terms[i], lo, hi)
+	}
+	if lo == e.lo && e.atEnds[0] != 0 {
+		e.addPoint(slot.matrix, e.atEnds[0], 0, lo, hi, 0, 0)
+	}
+	if hi == e.hi && e.atEnds[1] != 0 {
+		e.addPoint(slot.matrix, e.atEnds[1], 1, lo, hi, 0, 0)
+	}
+	return slot.matrix
+}
+
+func (e *elements) integrate(dst []float64, t *term, lo, hi float64) {
+	for cell := t.mesh.Find(lo); cell < t.mesh.N; cell++ {
+		left, right := t.mesh.Break(cell), t.mesh.Break(cell+1)
+		x0, x1 := max(lo, left), min(hi, right)
+		if x0 >= x1 {
+			return
+		}
+		row := t.rows[cell*t.width:][:t.width]
+		for q, node := range t.nodes {
+			along := node * (x1 - x0) // distances within cells keep their digits far from the origin
+			c := legendre.Eval(row, (x0-left+along)/(right-left))
+			e.addPoint(dst, c*t.weights[q]*(x1-x0), (x0-lo+along)/(hi-lo), lo, hi, t.test, t.trial)
+		}
+	}
+}
+
+// addPoint adds weight·ρ times the products of two derivatives of the polynomials, at place t of [lo, hi].
+func (e *elements) addPoint(dst []float64, weight, t, lo, hi float64, test, trial int) {
+	if e.density != nil {
+		weight *= e.density(min(lo+t*(hi-lo), hi))
+	}
+	values, slopes := e.shapes[0][:e.width], e.shapes[1][:e.width]
+	values[0], slopes[0] = 1, 0
+	for k, perWidth := 1, 2/(hi-lo); k < e.width; k++ {
+		values[k], slopes[k] = legendre.Steps[k-1].Rise*(2*t-1)*values[k-1], float64(2*k-1)*perWidth*values[k-1]
+		if k > 1 {
+			values[k] += legendre.Steps[k-2].Fall * values[k-2]
+			slopes[k] += slopes[k-2]
+		}
+	}
+	for k, v := range e.shapes[test][:e.width] {
+		row, scale := dst[k*e.width:][:e.width], weight*v
+		for l, u := range e.shapes[trial][:e.width] {
+			row[l] += scale * u
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package galerkin
+
+import (
+	"math"
+	"slices"
+
+	"github.com/piecewisepoly/piecewise/internal/bspline"
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// space is the span of a basis, arranged for a problem's ends. A fixed left end has the first function to itself, and
+// a fixed right end the last: that is 1 there, and all others are 0. The unknowns between lie in order of position.
+type space struct {
+	*Basis
+	from, to int // the unknowns
+}
+
+func newSpace(b *Basis, ends [2]Boundary) space {
+	if b.splines.Knots != nil {
+		b = splineSpan(b, ends)
+	} else {
+		b = generalSpan(b, ends)
+	}
+	s := space{b, 0, b.Len()}
+	if ends[0].fixed() {
+		s.from++
+	}
+	if ends[1].fixed() {
+		s.to--
+	}
+	if s.from >= s.to {
+		refuse("the end conditions leave the basis no freedom; give it more functions")
+	}
+	return s
+}
+
+func (s space) unknowns(u []float64) []float64 { return u[s.from:s.to] }
+
+func refuseVanishing(side int) {
+	refuse("every function of the basis vanishes at the %s end, which suits only a Dirichlet condition", sides[side])
+}
+
+func splineSpan(b *Basis, ends [2]Boundary) *Basis {
+	for side, zero := range []Ends{ZeroLeft, ZeroRight} {
+		if b.ends&zero != 0 && !ends[side].fixed() {
+			refuseVanishing(side)
+		}
+	}
+	s := b.splines
+	if s.Degree == 0 {
+		refuse("the basis must be continuous, but has degree 0")
+	}
+	for i := s.Degree + 1; i < s.Len(); i++ {
+		if s.Knots[i] == s.Knots[i+s.Degree] {
+			refuse("the basis must be continuous, but the knot %v comes %d times", s.Knots[i], s.Degree+1)
+		}
+	}
+	if b.kind == kindBSpline && b.ends == Free {
+		return b
+	}
+	return packSplines(s, Free)
+}
+
+// roundingJump is the share of a function's size up to which a jump, or a value at an end, counts as zero.
+const roundingJump = 1e-10
+
+func generalSpan(b *Basis, ends [2]Boundary) *Basis {
+	lo, hi := b.Bounds()
+	slack := 8 * epsilon * max(math.Abs(lo), math.Abs(hi))
+	var fs []ppoly.Poly
+	for _, j := range sortedBy(b.Len(), func(j int) float64 { from, to := b.support(j); return from/2 + to/2 }) {
+		f := b.Func(j)
+		if f.Len() == 0 {
+			refuse("function %d of the basis is zero", j)
+		}
+		f = f.MulScalar(1 / f.NormMax())
+		for _, jump := range f.Jumps() {
+			if jump.X > lo+slack && jump.X < hi-slack && math.Abs(jump.Right-jump.Left) > roundingJump {
+				refuse("the basis must be continuous, but function %d jumps at %v", j, jump.X)
+			}
+		}
+		fs = append(fs, f)
+	}
+	atEnd := func(f ppoly.Poly, side int) float64 {
+		x := f.Break(side * f.Len())
+		if v := f.At(x); math.Abs(x-[2]float64{lo, hi}[side]) <= slack && math.Abs(v) > roundingJump {
+			return v
+		}
+		return 0
+	}
+	var lifts [2][]ppoly.Poly
+	for side, end := range ends {
+		pivot, value := -1, 0.0
+		for j, f := range fs {
+			if v := atEnd(f, side); math.Abs(v) > math.Abs(value) {
+				pivot, value = j, v
+			}
+		}
+		if !end.fixed() {
+			if pivot < 0 {
+				refuseVanishing(side)
+			}
+			continue
+		}
+		lift := must(ppoly.FromBreaks([]float64{lo, hi}, [][]float64{{float64(1 - side), float64(2*side - 1)}}))
+		if pivot >= 0 {
+			lift = fs[pivot].MulScalar(1 / value)
+			fs = slices.Delete(fs, pivot, pivot+1)
+		}
+		for _, group := range [][]ppoly.Poly{fs, lifts[0]} {
+			for j, f := range group {
+				if v := atEnd(f, side); v != 0 {
+					group[j] = f.Sub(lift.MulScalar(v))
+				}
+			}
+		}
+		lifts[side] = []ppoly.Poly{lift}
+	}
+	return packed(slices.Concat(lifts[0], fs, lifts[1]))
+}
+
+// refined returns a larger space of splines, on cells half as wide.
+func (s space) refined() *Basis {
+	coarse, degree := s.splines.Knots, s.Degree()
+	if coarse != nil {
+		coarse = coarse[degree : len(coarse)-degree]
+	} else {
+		for _, x := range s.mesh.Breaks() {
+			coarse = append(coarse, slices.Repeat([]float64{x}, max(degree, 1))...)
+		}
+		coarse = coarse[max(degree-1, 0) : len(coarse)-max(degree-1, 0)]
+	}
+	knots := []float64{coarse[0]}
+	for i, x := range coarse[1:] {
+		if middle := coarse[i]/2 + x/2; middle > coarse[i] && middle < x {
+			knots = append(knots, middle)
+		}
+		knots = append(knots, x)
+	}
+	return packSplines(bspline.Clamped(knots, max(degree, 1)), Free)
+}

@@ -1,0 +1,116 @@
+package galerkin
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// system is a problem made discrete: the matrices A of its operator and M of its weight. Vectors hold a weight for
+// every function of the space, and the bands cover the unknowns alone.
+type system struct {
+	space
+	problem        Problem
+	operator, mass *Matrix
+	a, m           band
+	rowSums        []float64 // of A
+	fluxes         [2]float64
+	atEnds         *Matrix // the functions' values at the two ends
+}
+
+func newSystem(p Problem, basis *Basis, f form) *system {
+	s := &system{space: newSpace(basis, p.ends()), problem: p, fluxes: p.fluxes()}
+	s.operator, s.rowSums = s.assemble(f, 0)
+	s.mass, _ = s.assemble(form{reaction: p.Weight, density: f.density}, 0)
+	s.a, s.m = bandOf(s.operator, s.from, s.to), bandOf(s.mass, s.from, s.to)
+	s.atEnds = s.Batch([]float64{s.mesh.Lo, s.mesh.Hi})
+	if s.splines.Knots == nil {
+		for i := range s.rowSums {
+			_, values := s.operator.row(i)
+			s.rowSums[i] = floats.Sum(values)
+		}
+		s.checkIndependent()
+	}
+	return s
+}
+
+func (s *system) checkIndependent() {
+	var pivots band
+	pivots.setSum(s.m, 0, s.m)
+	pivots.negatives()
+	for i := range pivots.n {
+		// The weight's norm of a function starts near 1, and fixing an end may have cancelled all of it.
+		if !(pivots.row(i)[pivots.reach] > 1e-13*s.m.row(i)[s.m.reach]) || s.Func(s.from+i).NormMax() < roundingJump {
+			check(fault.Cause(ErrSingular, "the functions of the basis are linearly dependent"))
+		}
+	}
+}
+
+// apply sets dst to A·u. B-splines sum to 1, so A's row sums are known without the cancellation of its large entries,
+// and the rest acts on differences. Rounding then grows as the number of cells, and not as its square.
+func (s *system) apply(dst, u []float64) {
+	for i, own := range u {
+		columns, values := s.operator.row(i)
+		sum := 0.0
+		for e, j := range columns {
+			sum += values[e] * (u[j] - own)
+		}
+		dst[i] = sum + s.rowSums[i]*own
+	}
+}
+
+// fixEnds gives u the values of the fixed ends at time t.
+func (s *system) fixEnds(u []float64, t float64) {
+	for side, end := range s.problem.ends() {
+		if end.fixed() {
+			u[side*(len(u)-1)] = end.at(side, t)
+		}
+	}
+}
+
+// addFluxes adds to a load what the other ends bring in at time t.
+func (s *system) addFluxes(load []float64, t float64) {
+	for side, end := range s.problem.ends() {
+		if !end.fixed() {
+			flux := s.fluxes[side] * end.at(side, t)
+			s.atEnds.DoRowNonZero(side, func(_, j int, v float64) { load[j] += flux * v })
+		}
+	}
+}
+
+func (s *system) poly(u []float64) ppoly.Poly {
+	checkOverflow("the solution", u)
+	return s.Combine(u)
+}
+
+// mode is a vector u with uᵀMu = 1 that is zero at fixed ends, and M·u.
+type mode struct{ u, weighted []float64 }
+
+// inverseIteration returns the mode that the factored matrix shrinks most, of those orthogonal to the known ones, and
+// the ratio of the matrix to M on it.
+func (s *system) inverseIteration(lu *factors, known []mode, rounds int) (v mode, ratio float64) {
+	v = mode{make([]float64, s.Len()), make([]float64, s.Len())}
+	random := rand.New(rand.NewPCG(uint64(len(known)), 1))
+	for i := range s.m.n {
+		v.weighted[s.from+i] = (random.Float64() - 0.25) * math.Sqrt(s.m.row(i)[s.m.reach])
+	}
+	for range rounds {
+		copy(s.unknowns(v.u), s.unknowns(v.weighted))
+		lu.solve(s.unknowns(v.u))
+		largest := floats.Norm(v.u, math.Inf(1))
+		floats.Scale(1/largest, v.u)
+		for _, other := range known {
+			floats.AddScaled(v.u, -floats.Dot(v.u, other.weighted), other.u)
+		}
+		s.mass.times(v.weighted, v.u)
+		norm := math.Sqrt(floats.Dot(v.u, v.weighted))
+		floats.Scale(1/norm, v.u)
+		floats.Scale(1/norm, v.weighted)
+		ratio = 1 / (largest * norm)
+	}
+	return v, ratio
+}
