@@ -124,17 +124,18 @@ if wanted sanitizer && ! $rehearse; then
 fi
 if ((${#runs[@]})); then
 	share=$(($(nproc) * 3 / 2 / (${#runs[@]} + 1) + 1))
+	running=()
 	for name in builtin-cpu "${runs[@]}"; do
 		stage "$name" notebooks "$name" &
+		running+=($!)
 	done
-fi
-wait
-
-if ((${#runs[@]})); then
+	wait "${running[@]}"
 	stage agreement python3 scripts/gpu/compare.py "$work/records" builtin-cpu "$forced"
 	show agreement
 	tar -C "$work" -czf "$results/notebooks.tar.gz" --exclude '*.launches' records
 fi
+wait
+
 if wanted memory; then
 	mapfile -t packages < <(grep -rl --include '*_test.go' "^func Test.*$fills_the_card" . | xargs -n1 dirname | sort -u)
 	stage memory device_tests $fills_the_card -p 1
