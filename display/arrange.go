@@ -119,6 +119,10 @@ func viewOf(value any) view {
 		return gonumPlot{v}
 	case plot.Plot:
 		return gonumPlot{&v}
+	case family:
+		return familyPlot(v)
+	case sparse:
+		return pattern{v}
 	case matrix:
 		return matrixTable(v)
 	case fmt.Stringer, error:
