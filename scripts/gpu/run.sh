@@ -52,7 +52,7 @@ stage() {
 	"${@:2}" >"$logs/$1.log" 2>&1 || verdict=FAIL
 	echo "$verdict $1: $((SECONDS - start)) s, ending at $SECONDS s" | tee -a "$results/summary.txt"
 	if [[ $verdict == FAIL ]]; then
-		grep -vE '^\s*(=== |--- PASS)' "$logs/$1.log" | tail -n 25 | cut -c -200 | sed 's/^/    /'
+		grep -vE '^\s*(=== |--- PASS)' "$logs/$1.log" | tail -n 25 | cut -c -200 | sed 's/^/    /' || true
 	fi
 }
 show() { tee -a "$results/summary.txt" <"$logs/$1.log"; }
