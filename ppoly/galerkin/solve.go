@@ -13,7 +13,8 @@ import (
 // h^(p+1). Time and memory are linear in the number of splines.
 //
 // The error is of kind [ErrSingular] if L has an eigenvalue that rounding or the mesh cannot tell from zero, as with
-// Neumann conditions alone or at a resonance.
+// Neumann conditions alone or at a resonance. It is of kind [ppoly.ErrNoConvergence] if strong convection makes a layer
+// so much thinner than the cells that halving them changes the solution by over a quarter.
 func (p Problem) Solve(basis *Basis) (ppoly.Poly, error) {
 	return try("Problem.Solve", func() ppoly.Poly {
 		p.Weight = ppoly.Poly{}
@@ -24,26 +25,57 @@ func (p Problem) Solve(basis *Basis) (ppoly.Poly, error) {
 			}
 		}
 		s := newSystem(p, basis, p.form())
-		var lu factors
-		lu.factor(s.a, nil)
-		s.checkRegular(&lu)
-
-		load, u, change := s.Dot(p.Source), make([]float64, s.Len()), make([]float64, s.Len())
-		s.addFluxes(load, 0)
-		s.fixEnds(u, 0)
-		// The residual is more accurate than the factors, so each round regains digits until it stalls.
-		for last := math.Inf(1); ; {
-			s.apply(change, u)
-			floats.SubTo(change, load, change)
-			lu.solve(s.unknowns(change))
-			floats.Add(s.unknowns(u), s.unknowns(change))
-			size := floats.Norm(s.unknowns(change), math.Inf(1))
-			if !(size < last/2 && size > epsilon*floats.Norm(u, math.Inf(1))) {
-				return s.poly(u)
-			}
-			last = size
-		}
+		lu := s.factored()
+		s.checkRegular(lu)
+		u := s.solution(lu)
+		s.checkResolved(u)
+		return u
 	})
+}
+
+func (s *system) factored() *factors {
+	var lu factors
+	lu.factor(s.a, nil)
+	return &lu
+}
+
+func (s *system) finer() *system { return newSystem(s.problem, s.refined(), s.problem.form()) }
+
+func (s *system) solution(lu *factors) ppoly.Poly {
+	load, u, change := s.Dot(s.problem.Source), make([]float64, s.Len()), make([]float64, s.Len())
+	s.addFluxes(load, 0)
+	s.fixEnds(u, 0)
+	// The residual is more accurate than the factors, so each round regains digits until it stalls.
+	for last := math.Inf(1); ; {
+		s.apply(change, u)
+		floats.SubTo(change, load, change)
+		lu.solve(s.unknowns(change))
+		floats.Add(s.unknowns(u), s.unknowns(change))
+		size := floats.Norm(s.unknowns(change), math.Inf(1))
+		if !(size < last/2 && size > epsilon*floats.Norm(u, math.Inf(1))) {
+			return s.poly(u)
+		}
+		last = size
+	}
+}
+
+// checkResolved refuses a solution that is mostly wiggles. Only convection that outruns diffusion across a cell makes
+// them, and even then they need a layer that the mesh misses, so a finer basis decides.
+func (s *system) checkResolved(u ppoly.Poly) {
+	widest := 0.0
+	for i := range s.mesh.N {
+		widest = max(widest, s.mesh.Width(i))
+	}
+	if _, least := s.problem.Diffusion.Min(); s.problem.Convection.NormMax()*widest <= 2*max(least, 0) {
+		return
+	}
+	fine := s.finer()
+	lu := fine.factored()
+	fine.checkRounding(lu)
+	if better := fine.solution(lu); u.Sub(better).Norm() > better.Norm()/4 {
+		check(fault.Cause(fault.NoConvergence, "halving the cells changes the solution by over a quarter: "+
+			"convection makes a layer that the basis does not resolve, so add knots there"))
+	}
 }
 
 const (
@@ -53,9 +85,9 @@ const (
 	softRounds = 5
 )
 
-// checkRegular refuses an operator whose eigenvalue nearest to zero is no larger than its own error.
-func (s *system) checkRegular(lu *factors) {
-	v, smallest := s.inverseIteration(lu, nil, softRounds)
+// checkRounding returns the size of the eigenvalue nearest to zero and its mode, unless that size is only rounding.
+func (s *system) checkRounding(lu *factors) (v mode, smallest float64) {
+	v, smallest = s.inverseIteration(lu, nil, softRounds)
 	u, size := s.unknowns(v.u), 0.0
 	for i := range u {
 		_, terms := s.a.rowTimes(i, u)
@@ -64,15 +96,19 @@ func (s *system) checkRegular(lu *factors) {
 	if !(smallest > roundingMargin*epsilon*size) {
 		check(fault.Cause(ErrSingular, "the operator has an eigenvalue that is zero to rounding, as with Neumann ends and no reaction, or at a resonance"))
 	}
+	return v, smallest
+}
+
+// checkRegular refuses an operator whose eigenvalue nearest to zero is no larger than its own error.
+func (s *system) checkRegular(lu *factors) {
+	v, smallest := s.checkRounding(lu)
 	// A true zero is moved by the mesh as well. That can matter only where other terms cancel most of the diffusion.
 	slope := s.Combine(v.u).D()
 	if smallest > slope.Mul(slope).Dot(s.problem.Diffusion)/2 {
 		return
 	}
-	fine := newSystem(s.problem, s.refined(), s.problem.form())
-	var fineLU factors
-	fineLU.factor(fine.a, nil)
-	if _, better := fine.inverseIteration(&fineLU, nil, softRounds); !(better > 0.6*smallest && smallest > 0.6*better) {
+	fine := s.finer()
+	if _, better := fine.inverseIteration(fine.factored(), nil, softRounds); !(better > 0.6*smallest && smallest > 0.6*better) {
 		check(fault.Cause(ErrSingular, "the eigenvalue nearest to zero has size %.3g in this basis and %.3g in a finer one: "+
 			"this is a resonance, or too near one for so coarse a basis", smallest, better))
 	}

@@ -78,6 +78,17 @@ func TestBoundaryLayerOnAGradedMesh(t *testing.T) {
 	}
 }
 
+func TestUnresolvedLayerIsAnError(t *testing.T) {
+	one := ppoly.Box(0, 1)
+	p := galerkin.Problem{Diffusion: constant(1e-4, 0, 1), Convection: one, Source: one}
+	for _, cells := range []int{20, 21} {
+		wantError(t, failure(p.Solve(splines(0, 1, cells, 2))), ppoly.ErrNoConvergence, "add knots")
+	}
+	near(t, "u with a layer half a cell wide", ppoly.Must(p.Solve(splines(0, 1, 5000, 2))).At(0.5), 0.5, 1e-10)
+	p.Right = galerkin.Neumann(1) // u = x has no layer
+	near(t, "u with no layer", ppoly.Must(p.Solve(splines(0, 1, 20, 2))).At(0.5), 0.5, 1e-12)
+}
+
 func TestFineMeshIsNeitherSingularNorInaccurate(t *testing.T) {
 	p, exact, ends := manufactured()
 	p.Left, p.Right = ends[0][1], ends[1][1]
@@ -107,6 +118,7 @@ func TestSingularProblems(t *testing.T) {
 		}
 		wantError(t, failure(p.Solve(ppoly.Must(galerkin.NewBasis(functions(splines(0, 1, 9, 2)))))), galerkin.ErrSingular, "")
 	}
+	wantError(t, failure(galerkin.Problem{}.Solve(splines(0, 1, 1, 60))), galerkin.ErrSingular, "dependent")
 	fs := functions(splines(0, 1, 5, 2))
 	for _, extra := range []ppoly.Poly{fs[0], fs[2].Add(fs[3]), one} {
 		dependent := ppoly.Must(galerkin.NewBasis(append(fs[:len(fs):len(fs)], extra)))

@@ -33,19 +33,24 @@ func newSystem(p Problem, basis *Basis, f form) *system {
 			_, values := s.operator.row(i)
 			s.rowSums[i] = floats.Sum(values)
 		}
+	}
+	if s.splines.Knots == nil || s.Degree() > maxSafeDegree {
 		s.checkIndependent()
 	}
 	return s
 }
+
+// maxSafeDegree is one up to which B-splines on any knots are independent by far more than rounding.
+const maxSafeDegree = 12
 
 func (s *system) checkIndependent() {
 	var pivots band
 	pivots.setSum(s.m, 0, s.m)
 	pivots.negatives()
 	for i := range pivots.n {
-		// The weight's norm of a function starts near 1, and fixing an end may have cancelled all of it.
+		// Each function began with a height of about 1, and fixing an end may have cancelled all of it.
 		if !(pivots.row(i)[pivots.reach] > 1e-13*s.m.row(i)[s.m.reach]) || s.Func(s.from+i).NormMax() < roundingJump {
-			check(fault.Cause(ErrSingular, "the functions of the basis are linearly dependent"))
+			check(fault.Cause(ErrSingular, "the functions of the basis are linearly dependent, to rounding"))
 		}
 	}
 }
