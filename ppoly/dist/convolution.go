@@ -1,0 +1,176 @@
+package dist
+
+import (
+	"math"
+	"sync/atomic"
+
+	"github.com/piecewisepoly/piecewise/internal/parallel"
+)
+
+const (
+	// maxCells is the most cells that a fitted result may have beyond those of its operands.
+	maxCells = 2048
+	// maxWork bounds the steps of Clenshaw's recurrence in one fitted sum: about a second. Sums of rough histograms on
+	// unrelated meshes reach it. Poles and heavy tails, which are smooth and do converge, get ten times as much.
+	maxWork = 1e9
+	// Across a cell this much narrower than its own, a row is a cubic to rounding.
+	tinyRatio = 1e-6
+	// overlapWork is the cost of finding one overlap, in such steps.
+	overlapWork = 32
+)
+
+// convolution is the target f∗g. Each value is a sum of positive terms, so it is accurate however small it is.
+type convolution struct {
+	f, g        *density // g has the fewer cells
+	full, cubic *rule    // exact for the product of two rows, and of two cubics
+	pivot       float64  // tails are taken leftwards from points left of it, and otherwise rightwards
+	tails       map[float64]tail
+	work        atomic.Int64
+}
+
+type tail struct{ mass, noise float64 }
+
+func newConvolution(f, g *density) *convolution {
+	if f.cells() < g.cells() {
+		f, g = g, f
+	}
+	nodes := (f.degree() + g.degree() + 3) / 2
+	return &convolution{
+		f: f, g: g, full: gaussRule((nodes + 3) &^ 3), cubic: gaussRule(4),
+		pivot: f.middle() + g.middle(), tails: map[float64]tail{},
+	}
+}
+
+// overlap is where cell i of f meets cell j of g, reflected about a point. It runs over the given length, rightwards
+// from the offset inF in the one and leftwards from inG in the other.
+type overlap struct {
+	i, j             int
+	inF, inG, length float64
+	rowF, rowG       []float64 // as much of the rows as matters
+	rule             *rule
+}
+
+// overlaps visits the parts of ∫ f(s)·g(x − s) ds.
+func (c *convolution) overlaps(x point, visit func(overlap)) {
+	f, g := c.f, c.g
+	firstJ, lastJ := g.find(x.plus(-f.last())), g.find(x.plus(-f.first()))
+	right := x.plus(-g.breaks[firstJ])
+	i, work := f.find(right), 0
+	for j := firstJ; j <= lastJ; j++ {
+		left, v := x.plus(-g.breaks[j+1]), g.width(j) // g's cell covers s from left to right
+		for ; ; i-- {
+			w, reach, start := f.width(i), right.minus(f.breaks[i]), left.minus(f.breaks[i])
+			o := overlap{i: i, j: j, inF: max(start, 0), inG: min(reach, v), rowF: f.rows[i], rowG: g.rows[j], rule: c.full}
+			// The length is measured in the narrower cell, where it has more digits.
+			if w <= v {
+				o.length = min(reach, w) - o.inF
+			} else {
+				o.length = o.inG - max(right.minus(f.breaks[i+1]), 0)
+			}
+			if o.length > 0 {
+				// Poles and heavy tails have hundreds of tiny cells, whose later coefficients are orthogonal to a cubic.
+				if o.length == w && w < tinyRatio*v {
+					o.rowF, o.rule = o.rowF[:min(len(o.rowF), 4)], c.cubic
+				} else if o.length == v && v < tinyRatio*w {
+					o.rowG, o.rule = o.rowG[:min(len(o.rowG), 4)], c.cubic
+				}
+				visit(o)
+				work += overlapWork + len(o.rule.nodes)*(len(o.rowF)+len(o.rowG))
+			}
+			if start >= 0 || i == 0 {
+				break
+			}
+		}
+		right = left
+	}
+	c.work.Add(int64(work))
+}
+
+func (c *convolution) sample(a, b float64, s *samples) {
+	parallel.For(sampleCount, parallel.Grain(c.g.cells()*len(c.full.nodes)*c.f.degree()), func(from, to int) {
+		for n := from; n < to; n++ {
+			s.values[n], s.noise[n] = c.at(exactSum(a, samplePlaces[n]*(b-a)))
+		}
+	})
+}
+
+func (c *convolution) at(x point) (value, noise float64) {
+	c.overlaps(x, func(o overlap) {
+		w, v := c.f.width(o.i), c.g.width(o.j)
+		var product, sumF, sumG float64
+		for k := 0; k < len(o.rule.nodes); k += 4 {
+			nodes, weights := o.rule.nodes[k:k+4], o.rule.weights[k:k+4]
+			f0, f1, f2, f3 := evalFour(o.rowF, nodes, o.inF/w, o.length/w)
+			g0, g1, g2, g3 := evalFour(o.rowG, nodes, o.inG/v, -o.length/v)
+			f0, f1, f2, f3 = f0*weights[0]*o.length, f1*weights[1]*o.length, f2*weights[2]*o.length, f3*weights[3]*o.length
+			product += f0*g0 + f1*g1 + f2*g2 + f3*g3
+			sumF += f0 + f1 + f2 + f3
+			sumG += g0*weights[0] + g1*weights[1] + g2*weights[2] + g3*weights[3]
+		}
+		value += product
+		noise += c.g.noise[o.j]*math.Abs(sumF) + c.f.noise[o.i]*math.Abs(sumG*o.length)
+	})
+	return value, noise
+}
+
+// tail returns the probability beyond x, on the side away from the pivot.
+func (c *convolution) tail(x float64) tail {
+	if t, ok := c.tails[x]; ok {
+		return t
+	}
+	f, g := c.f, c.g
+	// side picks that side from those of a density.
+	side, edge := func(below, _ float64) float64 { return below }, exactSum(x, -f.last())
+	if x >= c.pivot {
+		side, edge = func(_, above float64) float64 { return above }, exactSum(x, -f.first())
+	}
+	j := g.find(edge)
+	t := tail{mass: side(g.sides(j, edge)), noise: g.noise[j] * g.width(j)}
+	c.overlaps(point{rounded: x}, func(o overlap) {
+		w, v := f.width(o.i), g.width(o.j)
+		if len(o.rowF) <= f.degree() { // the whole row is integrated here
+			o.rule = c.full
+		}
+		for k := 0; k < len(o.rule.nodes); k += 4 {
+			g0, g1, g2, g3 := evalFour(o.rowG, o.rule.nodes[k:k+4], o.inG/v, -o.length/v)
+			for n, value := range [4]float64{g0, g1, g2, g3} {
+				at, weight := o.inF+o.length*o.rule.nodes[k+n], o.length*o.rule.weights[k+n]
+				beyond := side(f.split(o.i, at, w-at))
+				t.mass += weight * value * beyond
+				t.noise += weight * (g.noise[o.j]*beyond + math.Abs(value)*(f.noise[o.i]*w))
+			}
+		}
+	})
+	c.tails[x] = t
+	return t
+}
+
+func (c *convolution) mass(a, b float64) (mass, uncertainty float64) {
+	left, right := c.tail(a), c.tail(b)
+	switch {
+	case b < c.pivot:
+		mass = right.mass - left.mass
+	case a >= c.pivot:
+		mass = left.mass - right.mass
+	default:
+		mass, uncertainty = 1-left.mass-right.mass, peakTolerance
+	}
+	return mass, uncertainty + peakTolerance*(left.mass+right.mass) + noiseMargin*(left.noise+right.noise)
+}
+
+// cut prefers a sum of two breakpoints, since f∗g is a polynomial between those.
+func (c *convolution) cut(a, b float64) float64 {
+	cut := newNearestCut(a, b)
+	for _, shift := range c.g.breaks {
+		cut.offer(c.f, shift)
+	}
+	return cut.best
+}
+
+func (c *convolution) affords(cells int, urgent bool) bool {
+	budget := int64(maxWork)
+	if urgent || min(c.f.degree(), c.g.degree()) >= fitWidth/2 {
+		budget *= 10
+	}
+	return cells < maxCells+c.f.cells() && c.work.Load() < budget
+}

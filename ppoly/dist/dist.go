@@ -1,0 +1,119 @@
+// Package dist does arithmetic on random variables whose densities are piecewise polynomials.
+//
+//	gap := dist.Uniform(20.0, 20.3).Sub(dist.Normal(19.8, 0.05))
+//	fmt.Println(gap.CDF(0), gap.Quantile(0.999))
+//
+// The operands of every operation are independent, even if they are one value: x.Add(x) is the sum of two draws, and
+// x.Scale(2) is twice one draw. Results are exact while they stay small. After that they are fitted, to an accuracy
+// that is relative in the tails too, and [Dist.ErrorEstimate] says what that cost.
+//
+// As in package ppoly, algebra panics with a *ppoly.Error on misuse, and functions that take outside data return errors.
+package dist
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// Dist is the distribution of a real random variable with a piecewise polynomial density.
+// It is a small, immutable value that goroutines may share. The zero value is no distribution: its methods panic.
+type Dist struct {
+	// The variable is origin plus one of density f, so that a narrow spread far from 0 keeps its digits.
+	f      *density
+	origin float64
+	lo, hi float64 // the support, which reaches beyond f where its tails were dropped
+	loss
+}
+
+// loss is what separates a Dist from the variable that it stands for.
+type loss struct {
+	cut    float64 // the probability dropped from the tails
+	misfit float64 // an estimate of the largest error in a probability
+}
+
+func (l loss) plus(m loss) loss {
+	return loss{l.cut + m.cut - l.cut*m.cut, l.misfit + m.misfit}
+}
+
+func (d Dist) check(op string) {
+	if d.f == nil {
+		panic(fault.New(op, fault.Invalid, "the zero Dist is no distribution; make one with a function such as dist.Uniform"))
+	}
+}
+
+// Bounds returns the least and the greatest value that the variable can take: for a sum, the worst cases.
+// An infinite tail ends where it was cut.
+func (d Dist) Bounds() (lo, hi float64) {
+	d.check("Dist.Bounds")
+	return d.lo, d.hi
+}
+
+// Density returns the density as a Poly. It may dip below zero by its error, which [Dist.PDF] never does, and it ends
+// short of the bounds where the tails are negligible. It panics if float64 cannot tell its ends apart.
+func (d Dist) Density() ppoly.Poly {
+	const op = "Dist.Density"
+	d.check(op)
+	f, _ := d.about(op, 0)
+	return f.poly(op)
+}
+
+// CutMass returns the probability that was cut from the tails, of this variable and of those that it was made from:
+// by [Dist.Truncate], or because a tail was infinite or negligible. What remains is scaled to a total of 1.
+func (d Dist) CutMass() float64 {
+	d.check("Dist.CutMass")
+	return d.cut
+}
+
+// ErrorEstimate returns an estimate of the largest error in any probability, apart from rounding. It adds up the
+// errors of all the steps that led here, and is 0 if they were all exact. In the tails the error is far smaller.
+func (d Dist) ErrorEstimate() float64 {
+	d.check("Dist.ErrorEstimate")
+	return min(d.misfit, 1)
+}
+
+// String returns the bounds, the mean and the standard deviation.
+func (d Dist) String() string {
+	if d.f == nil {
+		return "no distribution (the zero Dist)"
+	}
+	// Places get six digits, and more where the spread is small beside them.
+	mean, spread := d.Mean(), d.StdDev()
+	digits := 6 + int(min(max(math.Log10(math.Abs(mean)/spread)-2, 0), 11))
+	if math.Abs(mean) < 1e-12*spread {
+		mean = 0
+	}
+	return fmt.Sprintf("distribution on [%.*g, %.*g] with mean %.*g and standard deviation %.6g",
+		digits, d.lo, digits, d.hi, digits, mean, spread)
+}
+
+// originFor returns an origin for [lo, hi] whose subtraction from any point there is exact.
+func originFor(lo, hi float64) float64 {
+	switch {
+	case lo > 0 && hi <= 2*lo:
+		return lo
+	case hi < 0 && lo >= 2*hi:
+		return hi
+	}
+	return 0
+}
+
+// about returns the density of the variable minus origin, and what rounding its breakpoints cost.
+func (d Dist) about(op string, origin float64) (*density, loss) {
+	if origin == d.origin {
+		return d.f, loss{}
+	}
+	return d.f.mapped(op, 1, d.origin-origin)
+}
+
+// finished returns d, unless it has left the range of float64.
+func (d Dist) finished(op string) Dist {
+	if !finite(d.origin) || !finite(d.hi-d.lo) {
+		panic(fault.New(op, fault.TooLarge, "the bounds [%v, %v] pass the range of float64", d.lo, d.hi))
+	}
+	return d
+}
+
+func finite(x float64) bool { return x-x == 0 }

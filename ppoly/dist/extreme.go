@@ -1,0 +1,89 @@
+package dist
+
+import "math"
+
+// Maximum returns the distribution of max(X, Y), for independent X of d and Y of e.
+func (d Dist) Maximum(e Dist) Dist { return d.maximum("Dist.Maximum", e) }
+
+// Minimum returns the distribution of min(X, Y), for independent X of d and Y of e.
+func (d Dist) Minimum(e Dist) Dist { return d.minimum("Dist.Minimum", e) }
+
+// MaximumOf returns the distribution of the greatest of n independent draws. It panics unless n ≥ 1.
+func (d Dist) MaximumOf(n int) Dist { return d.repeat("Dist.MaximumOf", n, Dist.maximum) }
+
+// MinimumOf returns the distribution of the least of n independent draws. It panics unless n ≥ 1.
+func (d Dist) MinimumOf(n int) Dist { return d.repeat("Dist.MinimumOf", n, Dist.minimum) }
+
+func (d Dist) minimum(op string, e Dist) Dist {
+	return d.scale(op, -1).maximum(op, e.scale(op, -1)).scale(op, -1)
+}
+
+func (d Dist) maximum(op string, e Dist) Dist {
+	d.check(op)
+	e.check(op)
+	result := Dist{lo: max(d.lo, e.lo), hi: max(d.hi, e.hi), loss: d.plus(e.loss)}
+	if d.origin+d.f.first() < e.origin+e.f.first() {
+		d, e = e, d
+	}
+	if d.origin+d.f.first() >= e.origin+e.f.last() {
+		result.f, result.origin = d.f, d.origin
+		return result
+	}
+	// The origin of the narrower suits both.
+	if result.origin = d.origin; e.f.last()-e.f.first() < d.f.last()-d.f.first() {
+		result.origin = e.origin
+	}
+	f, movedF := d.about(op, result.origin)
+	g, movedG := e.about(op, result.origin)
+	var lost loss
+	result.f, lost = fit(op, greater{f, g}, max(f.first(), g.first()), max(f.last(), g.last()))
+	result.loss = result.plus(movedF).plus(movedG).plus(lost)
+	return result
+}
+
+// greater is the target f·G + F·g, where F and G are the distribution functions.
+type greater struct{ f, g *density }
+
+// reading is a density and its distribution function at a point, with their rounding errors.
+type reading struct{ value, valueNoise, below, belowNoise, above float64 }
+
+// read takes a point that is not left of the density.
+func (f *density) read(x point) reading {
+	if x.minus(f.last()) >= 0 {
+		return reading{below: 1}
+	}
+	i := f.find(x)
+	below, above := f.sides(i, x)
+	return reading{f.value(i, x), f.noise[i], below, epsilon*below + f.noise[i]*x.minus(f.breaks[i]), above}
+}
+
+func (m greater) sample(a, b float64, s *samples) {
+	for n, t := range samplePlaces {
+		x := exactSum(a, t*(b-a))
+		f, g := m.f.read(x), m.g.read(x)
+		s.values[n] = f.value*g.below + f.below*g.value
+		s.noise[n] = f.valueNoise*g.below + math.Abs(f.value)*g.belowNoise + g.valueNoise*f.below + math.Abs(g.value)*f.belowNoise
+	}
+}
+
+func (m greater) mass(a, b float64) (mass, uncertainty float64) {
+	var below, above, noise [2]float64
+	for n, x := range [2]float64{a, b} {
+		f, g := m.f.read(point{rounded: x}), m.g.read(point{rounded: x})
+		below[n], above[n] = f.below*g.below, f.above+f.below*g.above
+		noise[n] = noiseMargin * (f.belowNoise*g.below + f.below*g.belowNoise)
+	}
+	if below[1] < above[0] {
+		return below[1] - below[0], peakTolerance*below[1] + noise[0] + noise[1]
+	}
+	return above[0] - above[1], peakTolerance*above[0] + noise[0] + noise[1]
+}
+
+func (m greater) cut(a, b float64) float64 {
+	cut := newNearestCut(a, b)
+	cut.offer(m.f, 0)
+	cut.offer(m.g, 0)
+	return cut.best
+}
+
+func (m greater) affords(cells int, _ bool) bool { return cells < maxCells+m.f.cells()+m.g.cells() }

@@ -1,0 +1,75 @@
+package dist_test
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/piecewisepoly/piecewise/ppoly"
+	"github.com/piecewisepoly/piecewise/ppoly/dist"
+)
+
+var unit = dist.Uniform(0, 1)
+
+// near fails unless got is within the relative tolerance of want.
+func near(t *testing.T, what string, got, want, tolerance float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= tolerance*math.Abs(want)) {
+		t.Errorf("%s = %.17g, want %.17g (off by %.1e of it)", what, got, want, math.Abs(got/want-1))
+	}
+}
+
+func within(t *testing.T, what string, got, want, tolerance float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= tolerance) {
+		t.Errorf("%s = %.17g, want %.17g within %.1e", what, got, want, tolerance)
+	}
+}
+
+func from(c dist.Continuous) dist.Dist { return ppoly.Must(dist.From(c)) }
+
+func normalCDF(z float64) float64 { return math.Erfc(-z/math.Sqrt2) / 2 }
+
+// uniformSum returns, from exact rationals, the CDF of a sum of uniforms on [0, width], or its density if order is 1.
+// It is Σ ±(x − s)₊^n/(n!·Πwidths) over the sums s of subsets of the widths.
+func uniformSum(widths []int, order int) func(x float64) float64 {
+	signs, scale := []*big.Int{big.NewInt(1)}, new(big.Int).MulRange(1, int64(len(widths)-order))
+	for _, w := range widths {
+		scale.Mul(scale, big.NewInt(int64(w)))
+		for range w {
+			signs = append(signs, new(big.Int))
+		}
+		for s := len(signs) - 1; s >= w; s-- {
+			signs[s].Sub(signs[s], signs[s-w])
+		}
+	}
+	power := big.NewInt(int64(len(widths) - order))
+	return func(x float64) float64 {
+		at, sum := new(big.Rat).SetFloat64(x), new(big.Int)
+		for s := 0; s < len(signs) && float64(s) < x; s++ {
+			term := new(big.Int).Mul(big.NewInt(int64(s)), at.Denom())
+			term.Exp(term.Sub(at.Num(), term), power, nil)
+			sum.Add(sum, term.Mul(term, signs[s]))
+		}
+		below := new(big.Int).Exp(at.Denom(), power, nil)
+		value, _ := new(big.Float).Quo(new(big.Float).SetInt(sum), new(big.Float).SetInt(below.Mul(below, scale))).Float64()
+		return value
+	}
+}
+
+func ones(n int) []int {
+	widths := make([]int, n)
+	for i := range widths {
+		widths[i] = 1
+	}
+	return widths
+}
+
+func roughHistogram(random *rand.Rand, bins int) (d dist.Dist, edges, counts []float64) {
+	edges = []float64{0}
+	for i := range bins {
+		edges, counts = append(edges, edges[i]+0.1+random.Float64()), append(counts, float64(1+random.IntN(50)))
+	}
+	return ppoly.Must(dist.FromHistogram(edges, counts)), edges, counts
+}

@@ -1,0 +1,137 @@
+package dist
+
+import (
+	"math"
+	"math/rand/v2"
+	"sort"
+
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/limit"
+)
+
+// Quantile returns the least x with CDF(x) ≥ p, so a stretch without mass gives its left end. It never falls as p
+// rises, and gives the bounds at 0 and 1. It panics unless 0 ≤ p ≤ 1.
+func (d Dist) Quantile(p float64) float64 {
+	const op = "Dist.Quantile"
+	d.check(op)
+	checkProbability(op, p)
+	return d.quantile(p, 1-p)
+}
+
+// InverseSurvival returns the least x with Survival(x) ≤ p. Unlike Quantile(1 − p), it keeps its digits for a tiny p.
+// It panics unless 0 ≤ p ≤ 1.
+func (d Dist) InverseSurvival(p float64) float64 {
+	const op = "Dist.InverseSurvival"
+	d.check(op)
+	checkProbability(op, p)
+	return d.quantile(1-p, p)
+}
+
+// quantile returns the point with the probabilities p below and q above. It goes by the smaller.
+func (d Dist) quantile(p, q float64) float64 {
+	switch {
+	case p == 0:
+		return d.lo
+	case q == 0:
+		return d.hi
+	}
+	f := d.f
+	i := f.cellAt(p, q)
+	lo, hi := clamp(d.origin+f.breaks[i], d.lo, d.hi), clamp(d.origin+f.breaks[i+1], d.lo, d.hi)
+	// Rounding must not carry the answer across a stretch without mass.
+	if i > 0 && f.mass(i-1) == 0 && (p <= q && p <= f.below[i]*(1+4*epsilon) || p > q && q >= f.above[i]-min(2*epsilon, q/1024)) {
+		for f.mass(i-1) == 0 {
+			i--
+		}
+		return clamp(d.origin+f.breaks[i], d.lo, d.hi)
+	}
+	// Bisection over the float64 values is monotone in p, whatever rounding does to the probabilities.
+	left, right := rank(lo), rank(hi)
+	for right-left > 1 {
+		mid := left + (right-left)/2
+		if below, above := f.sides(i, exactSum(unrank(mid), -d.origin)); p <= q && below >= p || p > q && above <= q {
+			right = mid
+		} else {
+			left = mid
+		}
+	}
+	x := unrank(right) + 0
+	if p > q && p < 0.501 { // the two halves are summed from opposite ends
+		return max(x, d.quantile(0.5, 0.5))
+	}
+	return x
+}
+
+// cellAt returns the first cell whose right end has at least p below it, or at most q above it if q is the smaller.
+func (f *density) cellAt(p, q float64) int {
+	if p <= q {
+		return sort.SearchFloat64s(f.below[1:], p)
+	}
+	return sort.Search(f.cells()-1, func(i int) bool { return f.above[i+1] <= q })
+}
+
+// rank numbers the float64 values in order.
+func rank(x float64) uint64 {
+	if math.Signbit(x) {
+		return ^math.Float64bits(x)
+	}
+	return math.Float64bits(x) | 1<<63
+}
+
+func unrank(r uint64) float64 {
+	if r>>63 == 0 {
+		return math.Float64frombits(^r)
+	}
+	return math.Float64frombits(r &^ (1 << 63))
+}
+
+// Sample returns n independent draws. A seeded source, such as rand.NewPCG(1, 2) of math/rand/v2, repeats them; nil
+// gives new ones each time. It panics if n is negative.
+func (d Dist) Sample(n int, source rand.Source) []float64 {
+	const op = "Dist.Sample"
+	d.check(op)
+	if n < 0 {
+		panic(fault.New(op, fault.Invalid, "the number of draws is %d", n))
+	}
+	fault.Check(op, limit.Values(n, 1))
+	next := rand.Uint64
+	if source != nil {
+		next = source.Uint64
+	}
+	draws := make([]float64, n)
+	for i := range draws {
+		p := (float64(next()>>12) + 0.5) * 0x1p-52
+		draws[i] = clamp(d.origin+d.f.invert(p), d.lo, d.hi)
+	}
+	return draws
+}
+
+// invert returns a quantile by Newton's method, which is several times faster than bisection but not monotone to the bit.
+func (f *density) invert(p float64) float64 {
+	q := 1 - p
+	i := f.cellAt(p, q)
+	w := f.width(i)
+	lo, hi, t := 0.0, 1.0, 0.5
+	for range 64 {
+		below, above := f.split(i, t*w, (1-t)*w)
+		excess := below - p
+		if p > q {
+			excess = q - above
+		}
+		if excess > 0 {
+			hi = t
+		} else {
+			lo = t
+		}
+		step := excess / (w * legendre.Eval(f.rows[i], t))
+		if math.Abs(step) < 1e-9*min(t, 1-t) {
+			t -= step
+			break
+		}
+		if t -= step; !(lo < t && t < hi) {
+			t = (lo + hi) / 2
+		}
+	}
+	return f.breaks[i] + t*w
+}

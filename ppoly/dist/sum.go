@@ -1,0 +1,105 @@
+package dist
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/piecewisepoly/piecewise/internal/bridge"
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+	"github.com/piecewisepoly/piecewise/internal/pairwise"
+)
+
+// exactWork is the most cells times squared row length that an exact sum on unrelated meshes may have.
+// Uniforms of unrelated widths reach it at about ten, where their sum is smooth enough for a few fitted cells.
+const exactWork = 1 << 17
+
+// Add returns the distribution of X + Y, for independent X of d and Y of e.
+func (d Dist) Add(e Dist) Dist { return d.add("Dist.Add", e) }
+
+// Sub returns the distribution of X − Y, for independent X of d and Y of e.
+func (d Dist) Sub(e Dist) Dist {
+	const op = "Dist.Sub"
+	return d.add(op, e.scale(op, -1))
+}
+
+// Sum returns the distribution of the sum of independent variables. It panics if there are none.
+func Sum(terms ...Dist) Dist {
+	const op = "dist.Sum"
+	if len(terms) == 0 {
+		panic(fault.New(op, fault.Invalid, "there are no terms"))
+	}
+	sum := terms[0]
+	sum.check(op)
+	for _, term := range terms[1:] {
+		sum = sum.add(op, term)
+	}
+	return sum
+}
+
+// SumOf returns the distribution of the sum of n independent draws, in about log n steps. It panics unless n ≥ 1.
+func (d Dist) SumOf(n int) Dist { return d.repeat("Dist.SumOf", n, Dist.add) }
+
+// repeat combines n copies of d by doubling.
+func (d Dist) repeat(op string, n int, combine func(Dist, string, Dist) Dist) Dist {
+	d.check(op)
+	if n < 1 {
+		panic(fault.New(op, fault.Invalid, "the number of draws is %d, and must be at least 1", n))
+	}
+	result := d
+	for bit := bits.Len(uint(n)) - 2; bit >= 0; bit-- {
+		result = combine(result, op, result)
+		if n>>bit&1 == 1 {
+			result = combine(result, op, d)
+		}
+	}
+	return result
+}
+
+func (d Dist) add(op string, e Dist) Dist {
+	d.check(op)
+	e.check(op)
+	sum := Dist{origin: d.origin + e.origin, lo: d.lo + e.lo, hi: d.hi + e.hi, loss: d.plus(e.loss)}.finished(op)
+	if sum.f = convolveExactly(op, d.f, e.f); sum.f == nil {
+		var lost loss
+		sum.f, lost = fit(op, newConvolution(d.f, e.f), d.f.first()+e.f.first(), d.f.last()+e.f.last())
+		sum.loss = sum.plus(lost)
+	}
+	return sum
+}
+
+// convolveExactly returns f∗g, or nil if that would have too many cells or too high a degree.
+func convolveExactly(op string, f, g *density) *density {
+	width := f.degree() + g.degree() + 2
+	if width > fitWidth {
+		return nil
+	}
+	p, q := f.poly(op), g.poly(op)
+	a, b := bridge.Open(p).Mesh, bridge.Open(q).Mesh
+	_, _, common, even, err := mesh.EqualSteps(&a, &b)
+	sums, operands := float64(a.N+1)*float64(b.N+1), float64(a.N+b.N)
+	// A result may always be a few times its operands' size, as long as the degree shows that this is no long chain.
+	room := float64(exactWork / (width * width))
+	if width <= 4 {
+		room = max(room, 4*operands)
+	}
+
+	var breaks []float64
+	var rows [][]float64
+	switch {
+	case even && err == nil && float64(common.N) <= min(sums, max(room, operands)):
+		h := p.ConvolutionDirect(q)
+		breaks, rows = h.Breaks(), h.Legendre()
+	case sums <= room:
+		m, values, err := pairwise.Convolve(
+			pairwise.Function{Mesh: a, Rows: slices.Concat(f.rows...), Width: f.degree() + 1},
+			pairwise.Function{Mesh: b, Rows: slices.Concat(g.rows...), Width: g.degree() + 1})
+		fault.Check(op, err)
+		breaks, rows = m.Breaks(), slices.Collect(slices.Chunk(values, width))
+	default:
+		return nil
+	}
+	h, _, err := newDensity(breaks, rows, 0)
+	fault.Check(op, err)
+	return h
+}

@@ -1,0 +1,158 @@
+package dist_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/piecewisepoly/piecewise/ppoly/dist"
+)
+
+func TestSmallSumsAreExact(t *testing.T) {
+	ten := unit.SumOf(10)
+	near(t, "PDF(5)", ten.PDF(5), 15619.0/36288, 1e-15)
+	near(t, "CDF(4)", ten.CDF(4), 252023.0/1814400, 2e-15)
+	if f := ten.Density(); f.Len() != 10 || f.Degree() != 9 || ten.ErrorEstimate() != 0 || ten.CutMass() != 0 {
+		t.Errorf("%d cells of degree %d, error %g, cut %g", f.Len(), f.Degree(), ten.ErrorEstimate(), ten.CutMass())
+	}
+	near(t, "30 boxes at 15", unit.SumOf(30).PDF(15), 0.25104851499056563, 1e-13)
+
+	unequal := unit.Add(dist.Uniform(0, 0x1p-30))
+	near(t, "unequal widths", unequal.PDF(0.5), 1, 1e-15)
+	near(t, "their ramp", unequal.Survival(1), 0x1p-31, 1e-14)
+	near(t, "a difference", unit.Sub(dist.Uniform(0, 2)).CDF(0), 0.75, 1e-15)
+}
+
+// checkUniformSum compares both tails and the middle with exact rationals. The sum has been scaled by step.
+func checkUniformSum(t *testing.T, d dist.Dist, widths []int, step float64) {
+	t.Helper()
+	cdf, pdf := uniformSum(widths, 0), uniformSum(widths, 1)
+	_, hi := d.Bounds()
+	for _, p := range []float64{1e-15, 1e-12, 1e-6, 0.01, 0.4} {
+		tolerance := 1e-7 * max(1, 1e-12/p)
+		x := float64(float32(d.Quantile(p))) // few digits keep the rationals short
+		want := cdf(x / step)
+		near(t, "the quantile's probability", want, p, 1e-3)
+		near(t, fmt.Sprintf("CDF(%v)", x), d.CDF(x), want, tolerance)
+		near(t, fmt.Sprintf("Survival(%v)", hi-x), d.Survival(hi-x), want, tolerance)
+		near(t, fmt.Sprintf("PDF(%v)", x), d.PDF(x), pdf(x/step)/step, 10*tolerance)
+		within(t, "CDF, by its own estimate", d.CDF(x), want, d.ErrorEstimate()+2e-15)
+	}
+	if d.ErrorEstimate() > 1e-10 {
+		t.Errorf("the error estimate is %g", d.ErrorEstimate())
+	}
+}
+
+func TestIrwinHall(t *testing.T) {
+	for _, n := range []int{2, 3, 5, 8, 13, 24, 25, 40, 100, 1000} {
+		t.Run(fmt.Sprint(n), func(t *testing.T) {
+			d := unit.SumOf(n)
+			checkUniformSum(t, d, ones(n), 1)
+			near(t, "Mean", d.Mean(), float64(n)/2, 1e-14)
+			near(t, "Variance", d.Variance(), float64(n)/12, 1e-12)
+			near(t, "ExKurtosis", d.ExKurtosis(), -1.2/float64(n), 1e-8)
+			if d.Quantile(0) != 0 || d.Quantile(1) != float64(n) || d.Density().Degree() > 23 {
+				t.Errorf("%v, of degree %d", d, d.Density().Degree())
+			}
+		})
+	}
+}
+
+func TestThousandUniformsOneByOne(t *testing.T) {
+	sum := unit
+	for range 999 {
+		sum = sum.Add(unit)
+	}
+	checkUniformSum(t, sum, ones(1000), 1)
+}
+
+func TestStackUpStaysSmall(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for name, width := range map[string]func(i int) int{
+		"alike":  func(int) int { return 20 + random.IntN(200) },
+		"spread": func(i int) int { return 1 + int(2000*math.Pow(0.71, float64(i))) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			var widths []int
+			var terms []dist.Dist
+			for i := range 30 {
+				widths = append(widths, width(i))
+				terms = append(terms, dist.Uniform(0, float64(widths[i])/1024))
+			}
+			d := dist.Sum(terms...)
+			checkUniformSum(t, d, widths, 1.0/1024)
+			if cells := d.Density().Len(); cells > 100 {
+				t.Errorf("%d cells", cells)
+			}
+		})
+	}
+}
+
+func TestCumulantsAdd(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	third := func(d dist.Dist) float64 { return d.Moment(3, d.Mean()) }
+	sum, mean, variance, skew := unit, 0.5, 1.0/12, 0.0
+	for i := range 30 {
+		w := math.Pow(10, -3*random.Float64())
+		term := []dist.Dist{dist.Uniform(5, 5+w), dist.Triangular(0, w/7, w), dist.Normal(-2, w/3)}[i%3]
+		sum, mean, variance, skew = sum.Sub(term), mean-term.Mean(), variance+term.Variance(), skew-third(term)
+	}
+	near(t, "Mean", sum.Mean(), mean, 1e-14)
+	near(t, "Variance", sum.Variance(), variance, 1e-11)
+	within(t, "third moment", third(sum), skew, 1e-12)
+	if cells := sum.Density().Len(); cells > 100 {
+		t.Errorf("%d cells", cells)
+	}
+}
+
+func TestSumsOfKnownLaws(t *testing.T) {
+	chi := from(distuv.ChiSquared{K: 1})
+	for name, c := range map[string]struct {
+		got  dist.Dist
+		want law
+	}{
+		"normals":      {dist.Normal(1, 3).Sub(dist.Normal(5, 4)), normalLaw{distuv.Normal{Mu: -4, Sigma: 5}}},
+		"many normals": {dist.Normal(0, 1).SumOf(100), normalLaw{distuv.Normal{Sigma: 10}}},
+		"exponentials": {from(distuv.Exponential{Rate: 2}).SumOf(7), distuv.Gamma{Alpha: 7, Beta: 2}},
+		"poles":        {chi.Add(chi), distuv.Gamma{Alpha: 1, Beta: 0.5}},
+	} {
+		t.Run(name, func(t *testing.T) { checkLaw(t, c.got, c.want) })
+	}
+}
+
+func TestNarrowPeaksSurviveASum(t *testing.T) {
+	mix := dist.Mixture([]float64{0.999, 0.001}, []dist.Dist{dist.Normal(0, 1), dist.Normal(2, 1e-6)})
+	sum := mix.Add(mix)
+	for _, x := range []float64{-3, 3.9, 4 - 1e-6, 4, 4 + 2e-6, 7} {
+		want := 0.999*0.999*normalCDF(x/math.Sqrt2) + 2*0.999e-3*normalCDF((x-2)/math.Hypot(1, 1e-6)) + 1e-6*normalCDF((x-4)/(1e-6*math.Sqrt2))
+		within(t, fmt.Sprintf("CDF(%v)", x), sum.CDF(x), want, 1e-11)
+	}
+}
+
+// The exact sum would have a kink at each of 40,000 places, so the fit runs out of budget and must say what that cost.
+func TestRoughSumReportsItsError(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	a, edgesA, countsA := roughHistogram(random, 200)
+	b, edgesB, countsB := roughHistogram(random, 200)
+	sum, worst := a.Add(b), 0.0
+	ramp := func(x float64) float64 { return max(x, 0) * max(x, 0) / 2 }
+	for p := 0.01; p < 1; p += 0.02 {
+		x, want := sum.Quantile(p), 0.0
+		for i, m := range countsA {
+			for j, n := range countsB {
+				w, v := edgesA[i+1]-edgesA[i], edgesB[j+1]-edgesB[j]
+				s := min(x-edgesA[i]-edgesB[j], w+v)
+				want += m * n * (ramp(s) - ramp(s-w) - ramp(s-v)) / (w * v)
+			}
+		}
+		worst = max(worst, math.Abs(want/floats.Sum(countsA)/floats.Sum(countsB)-p))
+	}
+	if estimate := sum.ErrorEstimate(); worst > estimate || estimate > 1e-5 {
+		t.Errorf("the error is %g, and its estimate %g", worst, estimate)
+	}
+	t.Logf("error %.1e, estimate %.1e, %d cells", worst, sum.ErrorEstimate(), sum.Density().Len())
+}
