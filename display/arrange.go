@@ -12,6 +12,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/pipe"
 	"github.com/piecewisepoly/piecewise/ppoly"
+	"github.com/piecewisepoly/piecewise/ppoly/dist"
 )
 
 // A view is one output. Its text form costs no drawing.
@@ -111,6 +112,12 @@ func viewOf(value any) view {
 			fig.Add(label, v[label])
 		}
 		return fig
+	case dist.Dist:
+		return distributionView(v)
+	case []dist.Dist:
+		return densityPlot(v...)
+	case map[string]dist.Dist:
+		return densitiesPlot(v)
 	case Figure:
 		return &v
 	case view:

@@ -1,0 +1,100 @@
+package display
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/piecewisepoly/piecewise/internal/pipe"
+	"github.com/piecewisepoly/piecewise/ppoly/dist"
+)
+
+// distribution is a plot of a density, with a summary.
+type distribution struct{ dist.Dist }
+
+func distributionView(d dist.Dist) view {
+	if d == (dist.Dist{}) {
+		return line{d}
+	}
+	return distribution{d}
+}
+
+func (d distribution) String() string { return d.summary().Text }
+
+func (d distribution) message() pipe.Message {
+	m, table := densityPlot(d.Dist).message(), d.summary()
+	m.Data[mimeText] = table.Text
+	m.Data[mimeHTML] = m.Data[mimeHTML].(string) + table.HTML
+	return m
+}
+
+// densityPlot draws the densities over the range that holds their mass.
+func densityPlot(ds ...dist.Dist) *Figure {
+	fig := Plot().YLabel("density")
+	from, to := math.Inf(1), math.Inf(-1)
+	for _, d := range ds {
+		// A light tail is followed until it vanishes from sight. A heavy one would squeeze the rest into a spike.
+		lo, hi := d.Quantile(0.05), d.InverseSurvival(0.05)
+		spread := hi - lo
+		lo, hi = max(d.Quantile(1e-5), lo-1.5*spread), min(d.InverseSurvival(1e-5), hi+1.5*spread)
+		from, to = min(from, lo-spread/16), max(to, hi+spread/16)
+		fig.Add("", d.Density())
+	}
+	if from < to {
+		fig.XRange(from, to)
+	}
+	return fig
+}
+
+// summary has the quartiles, the central 95%, and the range that three standard deviations span in a normal distribution.
+func (d distribution) summary() Markup {
+	levels := []float64{0.00135, 0.025, 0.25, 0.5, 0.75, 0.975, 0.99865}
+	// Each place is rounded to the same decimal, about five digits of the spread.
+	spread := d.Quantile(0.75) - d.Quantile(0.25)
+	place := func(x float64) string {
+		digits := math.Floor(math.Log10(math.Abs(x))) - math.Floor(math.Log10(spread)) + 5
+		if !(digits >= 1) {
+			return "0"
+		}
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', int(min(digits, 17)), 64), 64)
+		return position(rounded)
+	}
+	caption := fmt.Sprintf("%v; skewness %s, excess kurtosis %s", d.Dist, shape(d.Skewness()), shape(d.ExKurtosis()))
+	if cut := d.CutMass(); cut > 0 {
+		caption += fmt.Sprintf("; mass cut %.2g", cut)
+	}
+	if estimate := d.ErrorEstimate(); estimate > 0 {
+		caption += fmt.Sprintf("; estimated error %.1g", estimate)
+	} else {
+		caption += "; exact"
+	}
+	return grid{
+		caption:    caption,
+		rows:       1,
+		columns:    len(levels),
+		columnName: func(j int) string { return sixDigits(100*levels[j]) + "%" },
+		row: func(int) (string, func(int) string) {
+			return "quantile", func(j int) string { return place(d.Quantile(levels[j])) }
+		},
+	}.markup()
+}
+
+// shape writes a skewness or a kurtosis, without the residue that rounding leaves in place of zero.
+func shape(x float64) string {
+	if math.Abs(x) < 1e-9 {
+		return "0"
+	}
+	return strconv.FormatFloat(x, 'g', 3, 64)
+}
+
+// densitiesPlot draws labelled distributions in one figure.
+func densitiesPlot(ds map[string]dist.Dist) *Figure {
+	labels := slices.Sorted(maps.Keys(ds))
+	var inOrder []dist.Dist
+	for _, label := range labels {
+		inOrder = append(inOrder, ds[label])
+	}
+	return densityPlot(inOrder...).Labels(labels...)
+}
