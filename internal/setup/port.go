@@ -9,7 +9,7 @@ import (
 )
 
 // ReservePort returns the first port from 8888 that is free and that no other ppoly is about to use. Jupyter too
-// looks for a free port, but takes it only seconds later, so of two that start at once one would fail.
+// looks for a free port, but lets go of it until it serves, so of two that start at once one can fail.
 // The reservation lasts, through HandOver, as long as the file is open.
 func (s *Site) ReservePort() (int, *os.File, error) {
 	const first, last = 8888, 8988

@@ -41,7 +41,7 @@ if ((${#stages[@]} == 0)); then
 	done
 fi
 
-fills_the_card=MemoryRunsOut
+fills_the_card='MemoryRunsOut|Beyond2To3|Beyond32Bit'
 sanitized='^Example|EveryOperation|EveryMesh|FFTConvolution|EveryWayOfEvaluating|OddPoints'
 forced=cuda
 if $rehearse; then forced=cpu; fi
@@ -117,7 +117,7 @@ for name in "${stages[@]}"; do
 	[[ $name != *-* ]] || runs+=("$name")
 done
 if wanted tests; then
-	stage tests device_tests . -skip $fills_the_card &
+	stage tests device_tests . -skip "$fills_the_card" &
 fi
 if wanted sanitizer && ! $rehearse; then
 	stage sanitizer device_tests "$sanitized" -exec 'compute-sanitizer --error-exitcode 1 --require-cuda-init no' &
@@ -137,8 +137,8 @@ fi
 wait
 
 if wanted memory; then
-	mapfile -t packages < <(grep -rl --include '*_test.go' "^func Test.*$fills_the_card" . | xargs -n1 dirname | sort -u)
-	stage memory device_tests $fills_the_card -p 1
+	mapfile -t packages < <(grep -rlE --include '*_test.go' "^func Test.*($fills_the_card)" . | xargs -n1 dirname | sort -u)
+	stage memory device_tests "$fills_the_card" -p 1
 fi
 if wanted bench; then
 	stage bench on_gpu env -u PYTHONPATH go run ./bench -run "$rows"
