@@ -1,0 +1,138 @@
+// Package wavelet builds scaling functions and wavelets as [ppoly.Poly] values, and expands a Poly in them.
+//
+//	w := wavelet.CDF(2, 4)
+//	psi, dual := w.Psi(), w.Dual().Psi()
+//	d, err := w.Compress(f, 1e-6) // ‖f − d.Reconstruct()‖ ≤ 1e-6
+//
+// Spline families and Alpert's are exact. Other functions come from the [Cascade] algorithm. Bases lie on the whole
+// line, and the member of level j and position k is psi.Op(j, k).
+package wavelet
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/ppoly"
+)
+
+// A Family is a wavelet basis together with its dual. It is an immutable value that goroutines may share, and it
+// computes each of its functions once, on first use. The zero value is Haar's.
+type Family struct{ primal, dual *side }
+
+// A side is one of the two bases of a family.
+type side struct {
+	name      string
+	low, high bank
+	// splines returns the exact scaling functions. It is nil if they are not piecewise polynomials.
+	splines func() []ppoly.Poly
+
+	functions   func() (generators, error)
+	shape       func() (*shape, error)
+	inverseGram func() (Filter, error) // turns inner products with φ's translates into their coefficients
+}
+
+type generators struct{ phis, psis []ppoly.Poly }
+
+func newSide(name string, low, high bank, splines func() []ppoly.Poly) *side {
+	s := &side{name: name, low: low, high: high, splines: splines}
+	s.functions = sync.OnceValues(s.generate)
+	s.shape = sync.OnceValues(s.newShape)
+	s.inverseGram = sync.OnceValues(func() (Filter, error) { return s.low.scalar().gram().inverse() })
+	return s
+}
+
+func (s *side) generate() (generators, error) {
+	if s.splines != nil {
+		phis := s.splines()
+		return generators{phis, s.high.refine(phis)}, nil
+	}
+	limit, err := Cascade(s.low.scalar())
+	if err != nil {
+		return generators{}, err
+	}
+	phis := []ppoly.Poly{limit.Phi}
+	return generators{phis, s.high.refine(phis)}, nil
+}
+
+func orthonormal(s *side) Family {
+	s.inverseGram = func() (Filter, error) { return identity, nil }
+	return Family{s, s}
+}
+
+// biorthogonal completes a pair of low-pass filters.
+func biorthogonal(name string, low, dual Filter, splines func() []ppoly.Poly) Family {
+	primal := newSide(name, low.bank(), dual.mirror().bank(), splines)
+	if low.First == dual.First && slices.Equal(low.Taps, dual.Taps) {
+		return orthonormal(primal)
+	}
+	return Family{primal, newSide("dual of "+name, dual.bank(), low.mirror().bank(), nil)}
+}
+
+// New returns the family with your own low-pass filters. For an orthonormal family, pass the same one twice.
+// To within 1e-9, each must sum to √2, and Σ_k low[k]·dual[k+2n] must be 1 for n = 0 and otherwise 0.
+// The high-pass filter is g[k] = (−1)^k·dual[1−k], and likewise for the dual.
+func New(low, dual Filter) (Family, error) {
+	const op = "wavelet.New"
+	low, err := low.balanced()
+	if err != nil {
+		return Family{}, fault.Wrap(op, err)
+	}
+	if dual, err = dual.balanced(); err != nil {
+		return Family{}, fault.Wrap(op, fmt.Errorf("the dual filter: %w", err))
+	}
+	products := dual.times(low.reversed()).evens()
+	// The products sum to 1, so none can be missing.
+	for i, got := range products.Taps {
+		n := products.First + i
+		if want := identity.at(n); math.Abs(got-want) > tapTolerance {
+			return Family{}, fault.New(op, fault.Invalid,
+				"the filters are not biorthogonal: Σ low[k]·dual[k%+d] is %.10g, not %v", 2*n, got, want)
+		}
+	}
+	return biorthogonal("custom family", low, dual, nil), nil
+}
+
+func (w Family) orHaar() Family {
+	if w.primal == nil {
+		return Haar()
+	}
+	return w
+}
+
+// String returns the family's name.
+func (w Family) String() string { return w.orHaar().primal.name }
+
+// Dual returns the family with its two bases exchanged: w.Psi().Op(j, k) and w.Dual().Psi().Op(l, m) have inner
+// product 1 if j = l and k = m, and otherwise 0.
+func (w Family) Dual() Family { return Family{w.dual, w.primal} }
+
+// Orthonormal reports whether the family is its own dual.
+func (w Family) Orthonormal() bool { return w.primal == w.dual }
+
+// Phi returns the scaling function φ, or the first if there are several. It panics where [Family.Functions] fails.
+func (w Family) Phi() ppoly.Poly { return w.mustFunctions("Family.Phi").phis[0] }
+
+// Psi returns the wavelet ψ, or the first if there are several. It panics where [Family.Functions] fails.
+func (w Family) Psi() ppoly.Poly { return w.mustFunctions("Family.Psi").psis[0] }
+
+// Functions returns the scaling functions and the wavelets: k of each for Alpert(k), and otherwise one. Those that
+// are not piecewise polynomials come from [Cascade] with its defaults, and fail where it does.
+func (w Family) Functions() (phis, psis []ppoly.Poly, err error) {
+	g, err := w.orHaar().primal.functions()
+	return slices.Clone(g.phis), slices.Clone(g.psis), fault.Wrap(w.String(), err)
+}
+
+func (w Family) mustFunctions(op string) generators {
+	g, err := w.orHaar().primal.functions()
+	fault.Check(op+" of "+w.String(), err)
+	return g
+}
+
+// Lowpass returns the filter h with φ = h.Refine(φ). It panics for multiwavelets, whose taps are matrices.
+func (w Family) Lowpass() Filter { return w.orHaar().primal.low.mustScalar("Family.Lowpass") }
+
+// Highpass returns the filter g with ψ = g.Refine(φ). It panics for multiwavelets, whose taps are matrices.
+func (w Family) Highpass() Filter { return w.orHaar().primal.high.mustScalar("Family.Highpass") }
