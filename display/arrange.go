@@ -13,6 +13,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/pipe"
 	"github.com/piecewisepoly/piecewise/ppoly"
 	"github.com/piecewisepoly/piecewise/ppoly/dist"
+	"github.com/piecewisepoly/piecewise/ppoly/wavelet"
 )
 
 // A view is one output. Its text form costs no drawing.
@@ -118,6 +119,12 @@ func viewOf(value any) view {
 		return densityPlot(v...)
 	case map[string]dist.Dist:
 		return densitiesPlot(v)
+	case wavelet.Family:
+		return waveletView{v}
+	case wavelet.Limit:
+		return limitView(v)
+	case wavelet.Decomposition:
+		return levelsView{v}
 	case Figure:
 		return &v
 	case view:
