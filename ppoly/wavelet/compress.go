@@ -87,9 +87,9 @@ func (d Decomposition) refined(aim float64) (full Decomposition, stopped error) 
 			return change
 		}))
 		squares := mapped(active, func(cells span) run { return squaredErrors(f, sh.leaf(c, level, cells).poly(), level, cells, aim) })
-		active, budget = retire(squares, budget)
-		// Spans that are this far apart share no position.
-		active = union(mapped(active, span.doubled), sh.support.len()+8)
+		var remaining []span
+		remaining, budget = retire(squares, budget)
+		active = sh.nextActive(remaining, squares)
 	}
 	if len(changes) == 0 {
 		return d, stopped
@@ -102,6 +102,16 @@ func (d Decomposition) refined(aim float64) (full Decomposition, stopped error) 
 	}
 	d.scaling = c
 	return d, stopped
+}
+
+// nextActive splits the remaining cells. It adds a margin, inside the cells that were in play, because a feature that
+// a coarse level cannot see disturbs its neighbours once a finer one does.
+func (sh *shape) nextActive(remaining []span, before sequence) []span {
+	next := mapped(remaining, func(s span) span {
+		return sh.cellsUnder(sh.widened(sh.positionsOver(s.doubled()))).and(before[before.find(s.from)].doubled())
+	})
+	// Spans that are this far apart share no position.
+	return union(next, sh.support.len()+8)
 }
 
 // checkDepth returns an error if float64 cannot hold the active cells.
