@@ -44,21 +44,38 @@ func densityPlot(ds ...dist.Dist) *Figure {
 	}
 	if from < to {
 		fig.XRange(from, to)
+		clipPoles(fig, ds, from, to)
 	}
 	return fig
+}
+
+// clipPoles lets a peak leave the picture if it is far above every bar of a fine histogram, and would flatten the rest.
+func clipPoles(fig *Figure, ds []dist.Dist, from, to float64) {
+	const bars = 100
+	width, tallest, peak := (to-from)/bars, 0.0, 0.0
+	for i, d := range ds {
+		peak = max(peak, fig.spec.Series[i].F.NormMax())
+		for j := range bars {
+			x := from + float64(j)*width
+			tallest = max(tallest, (d.CDF(x+width)-d.CDF(x))/width)
+		}
+	}
+	if tallest > 0 && peak > 4*tallest {
+		fig.YRange(-0.04*tallest, tallest)
+	}
 }
 
 // summary has the quartiles, the central 95%, and the range that three standard deviations span in a normal distribution.
 func (d distribution) summary() Markup {
 	levels := []float64{0.00135, 0.025, 0.25, 0.5, 0.75, 0.975, 0.99865}
-	// Each place is rounded to the same decimal, about five digits of the spread.
+	// Each place is rounded to the same decimal, about five digits of the spread, but keeps three of its own.
 	spread := d.Quantile(0.75) - d.Quantile(0.25)
 	place := func(x float64) string {
 		digits := math.Floor(math.Log10(math.Abs(x))) - math.Floor(math.Log10(spread)) + 5
-		if !(digits >= 1) {
+		if math.Abs(x) < roundingNoise*spread {
 			return "0"
 		}
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', int(min(digits, 17)), 64), 64)
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', int(min(max(digits, 3), 17)), 64), 64)
 		return position(rounded)
 	}
 	caption := fmt.Sprintf("%v; skewness %s, excess kurtosis %s", d.Dist, shape(d.Skewness()), shape(d.ExKurtosis()))

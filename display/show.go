@@ -22,6 +22,7 @@ import (
 //
 //   - A Poly alone is a plot with its coefficient table.
 //   - Adjacent Polys, or a []Poly, share one plot. So does a map[string]Poly, labelled by its keys.
+//   - A dist.Dist is a plot of its density with a summary. A slice or a map of them shares one plot.
 //   - A [Figure] or a gonum *plot.Plot is drawn, and left unchanged.
 //   - A gonum matrix, a slice of numbers or a slice of slices is a table. Long tables show their head and tail.
 //   - A [Markup] is shown as it is, and a [Displayer] as what it returns.

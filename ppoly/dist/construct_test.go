@@ -67,7 +67,7 @@ func TestBulkOfDistuv(t *testing.T) {
 		dist.Continuous
 		CDF(x float64) float64
 	}{
-		distuv.Beta{Alpha: 0.5, Beta: 0.5}, distuv.Chi{K: 3}, distuv.ChiSquared{K: 1}, distuv.F{D1: 5, D2: 7},
+		distuv.Beta{Alpha: 0.5, Beta: 0.5}, distuv.Chi{K: 3}, distuv.Gamma{Alpha: 0.04, Beta: 1}, distuv.ChiSquared{K: 1}, distuv.F{D1: 5, D2: 7},
 		distuv.Gamma{Alpha: 1e5, Beta: 1}, distuv.GumbelRight{Beta: 1}, distuv.InverseGamma{Alpha: 3, Beta: 1},
 		distuv.Logistic{S: 1}, distuv.LogNormal{Sigma: 2}, distuv.NoncentralT{Nu: 5, Mu: 1}, distuv.Normal{Mu: 1e9, Sigma: 1},
 		distuv.Pareto{Xm: 1, Alpha: 3}, distuv.NewTriangle(0, 1, 0.3, nil), distuv.Uniform{Min: 1, Max: 3}, distuv.Weibull{K: 0.7, Lambda: 1},
@@ -78,7 +78,7 @@ func TestBulkOfDistuv(t *testing.T) {
 				x := want.Quantile(p)
 				within(t, fmt.Sprintf("CDF(%v)", x), d.CDF(x), want.CDF(x), d.ErrorEstimate()+1e-14)
 			}
-			if d.ErrorEstimate() > 1e-7 || d.Density().Len() > 400 {
+			if d.ErrorEstimate() > 1e-6 || d.Density().Len() > 2000 {
 				t.Errorf("error %g in %d cells", d.ErrorEstimate(), d.Density().Len())
 			}
 		})

@@ -141,7 +141,7 @@ func TestTruncate(t *testing.T) {
 	cut := 2 * normalCDF(-3)
 	near(t, "CutMass", d.CutMass(), cut, 1e-12)
 	near(t, "CDF", d.CDF(3), (normalCDF(-1)-cut/2)/(1-cut), 1e-13)
-	near(t, "CutMass of a sum", d.SumOf(3).CutMass(), 1-math.Pow(1-cut, 3), 1e-12)
+	near(t, "CutMass of a sum", d.SumOf(3).CutMass(), 1-(1-cut)*(1-cut)*(1-cut), 1e-12)
 	near(t, "a far tail", dist.Normal(0, 1).Truncate(7, math.Inf(1)).Survival(7.5), normalCDF(-7.5)/normalCDF(-7), 1e-9)
 }
 

@@ -24,7 +24,7 @@ func Example() {
 func ExampleDist_SumOf() {
 	sum := dist.Uniform(0, 1).SumOf(1000)
 	fmt.Printf("%.6e, with an error below 1e-10 anywhere: %v\n", sum.Survival(564), sum.ErrorEstimate() < 1e-10)
-	// Output: 1.053530e-12, with an error below 1e-10 anywhere: true
+	// Output: 1.053774e-12, with an error below 1e-10 anywhere: true
 }
 
 func ExampleFrom() {

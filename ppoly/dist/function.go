@@ -140,7 +140,12 @@ func (fn function) bulk(lo, hi float64) (from, to float64) {
 func (fn function) distribution(lo, hi, from, to float64, landmarks ...float64) (Dist, float64) {
 	seeds := append([]float64{from, to}, landmarks...)
 	// Approximate places jumps and kinks, and looks closely for peaks. Where it fails, as at a pole, bisection serves.
-	outline, err := ppoly.Approximate(func(x float64) float64 { return fn.inside(x, lo, hi) }, from, to, ppoly.Tolerance(1e-9))
+	outline, err := ppoly.Approximate(func(x float64) float64 {
+		if math.Abs(x) < narrowest { // a pole at 0 overflows there
+			x = math.Copysign(narrowest, from+to)
+		}
+		return fn.inside(x, lo, hi)
+	}, from, to, ppoly.Tolerance(1e-9))
 	if err == nil {
 		seeds = append(seeds, outline.Breaks()...)
 	}
@@ -207,7 +212,7 @@ func (fn function) sample(a, b float64, s *samples) {
 	for n, t := range samplePlaces {
 		x := a + t*(b-a)
 		grain := epsilon * math.Abs(x)
-		step := max(0x1p-30*(b-a), grain)
+		step := max(min(0x1p-30, t/2, (1-t)/2)*(b-a), grain)
 		y, before, after := fn.inside(x, a, b), fn.inside(x-step, a, b), fn.inside(x+step, a, b)
 		if s.values[n] = y; y > 0 {
 			roughness[n] = (math.Abs(before-2*y+after) + math.Abs(after-before)*(grain/step)/4) / y
