@@ -64,7 +64,8 @@ func TestPyWavelets(t *testing.T) {
 	}
 	for name, c := range cases.Transforms {
 		w, _ := named(name)
-		f := wavelet.Filter{Taps: c.Signal}.Refine(w.Phi())
+		// PyWavelets starts the signal where the dual filter starts.
+		f := wavelet.Filter{First: w.Dual().Lowpass().First, Taps: c.Signal}.Refine(w.Phi())
 		var coarse, detail []float64
 		for term := range w.DecomposeBetween(f, 0, 1).Terms() {
 			if term.Scaling {
