@@ -99,18 +99,24 @@ func compare(r row, other *peer) (string, error) {
 	return fmt.Sprintf("%.4g | %s | %.0f%% | %.0e", 1e3*ours, versus, 100*theirs.CopySeconds/ours, gap), err
 }
 
-// medianSeconds times run, after a warm-up, up to the moment when the device has finished. The peers do the same.
+// medianSeconds times run, after a warm-up in which the memory pools fill, up to the moment when the device has finished. The peers do the same.
 func medianSeconds(run func()) float64 {
-	const warmUps, fewest, most = 3, 5, 31
-	var times []float64
-	runtime.GC()
-	for begun := time.Now(); len(times) < warmUps+fewest || len(times) < warmUps+most && time.Since(begun) < time.Second; {
+	const warmUp, fewest, most = 200 * time.Millisecond, 5, 31
+	once := func() float64 {
 		start := time.Now()
 		run()
 		gpu.Wait()
-		times = append(times, time.Since(start).Seconds())
+		return time.Since(start).Seconds()
 	}
-	return median(times[warmUps:])
+	runtime.GC()
+	for begun := time.Now(); time.Since(begun) < warmUp; {
+		once()
+	}
+	var times []float64
+	for begun := time.Now(); len(times) < fewest || len(times) < most && time.Since(begun) < time.Second/2; {
+		times = append(times, once())
+	}
+	return median(times)
 }
 
 func median(times []float64) float64 {

@@ -19,6 +19,7 @@ const (
 	sciPyTolerance = 1e-9
 	// splitTolerance is that share once the breakpoints must change anyway.
 	splitTolerance = 1e-13
+	maxSplits      = 6
 )
 
 func (f Poly) writeNPZ(op string, w io.Writer) error {
@@ -26,8 +27,14 @@ func (f Poly) writeNPZ(op string, w io.Writer) error {
 		f = Zero(Piece{B: 1}, f.degree) // a PPoly needs a cell
 	}
 	// Powers lose digits on an oscillating cell. Its halves hold the same function, and oscillate less.
-	for tolerance := sciPyTolerance; f.lossInPowers(op) > tolerance; tolerance = splitTolerance {
+	loss := f.lossInPowers(op)
+	for splits := 0; splits < maxSplits && (loss > sciPyTolerance || splits > 0 && loss > splitTolerance); splits++ {
 		f = f.upscale(op, 1)
+		loss = f.lossInPowers(op)
+	}
+	if loss > sciPyTolerance {
+		return fault.Cause(fault.TooLarge, "SciPy's powers of degree %d cannot hold the function to %g of its size, "+
+			"even with each cell cut in %d; save as .ppoly or .json", f.degree, sciPyTolerance, 1<<maxSplits)
 	}
 	if err := limit.Values(f.mesh.N, f.width()+1); err != nil {
 		return err

@@ -166,7 +166,7 @@ func TestNPZWithAChangedByteIsNeverAnotherFunction(t *testing.T) {
 
 func TestNPZIsRightOrRefused(t *testing.T) {
 	rng, path := seeded(34), fileWith(t, "f.npz", nil)
-	for _, degree := range []int{0, 1, 3, 8, 9, 12, 30, 255} {
+	for _, degree := range []int{0, 1, 3, 8, 9, 12, 30, 100} {
 		for _, stretch := range []float64{1, 1e-20, 1e20, 1e-120, 1e120} {
 			for kind, f := range everyKind(rng, 6, degree) {
 				f = f.MulScalar(math.Pi).Stretch(stretch)

@@ -36,16 +36,23 @@ class Peer:
         return importlib.import_module(("cupyx.scipy." if self.gpu else "scipy.") + name)
 
     def median_seconds(self, run: Callable[[], Any]) -> float:
-        warm_ups, fewest, most = 3, 5, 31
-        times: list[float] = []
-        begun = time.perf_counter()
-        while len(times) < warm_ups + fewest or (len(times) < warm_ups + most and time.perf_counter() - begun < 1):
+        warm_up, fewest, most = 0.2, 5, 31
+
+        def once() -> float:
             start = time.perf_counter()
             run()
             if self.gpu:
                 self.xp.cuda.Device().synchronize()
-            times.append(time.perf_counter() - start)
-        return statistics.median(times[warm_ups:])
+            return time.perf_counter() - start
+
+        begun = time.perf_counter()
+        while time.perf_counter() - begun < warm_up:
+            once()
+        times: list[float] = []
+        begun = time.perf_counter()
+        while len(times) < fewest or (len(times) < most and time.perf_counter() - begun < 0.5):
+            times.append(once())
+        return statistics.median(times)
 
     def copy_seconds(self, total_bytes: int) -> float:
         """The time of a copy that reads and writes so many bytes together."""

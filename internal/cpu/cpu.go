@@ -18,7 +18,7 @@ func (Engine) Alloc(rows, width int) (engine.Rows, error) {
 	if err := limit.Values(rows, width); err != nil {
 		return engine.Rows{}, err
 	}
-	return engine.Rows{Host: Unzeroed(rows*width), Len: rows, Width: width}, nil
+	return engine.Rows{Host: Unzeroed(rows * width), Len: rows, Width: width}, nil
 }
 
 // Ramp implements engine.Engine.

@@ -12,4 +12,6 @@ func evaluateVectors(_, _ []float64, _ *engine.Rows, _ *mesh.Mesh, _ engine.Outs
 	return 0
 }
 
-func applyVectors(_ []float64, _ int, _ *legendre.Table, _, _ strided, _ float64) (done int) { return 0 }
+func applyVectors(_ []float64, _ int, _ *legendre.Table, _, _ strided, _ float64) (done int) {
+	return 0
+}
