@@ -142,6 +142,6 @@ if wanted memory; then
 fi
 if wanted bench; then
 	stage bench on_gpu env -u PYTHONPATH go run ./bench -run "$rows"
-	sed -n '/^work /,$p' "$logs/bench.log" | tee -a "$results/summary.txt"
+	sed -n '/^| work /,$p' "$logs/bench.log" | tee -a "$results/summary.txt"
 fi
 ! failed
