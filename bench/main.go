@@ -3,6 +3,7 @@
 //
 //	go run ./bench [-run REGEXP] [-python PATH]
 //	go run -tags cuda ./bench -placement
+//	go run ./bench -growth
 package main
 
 import (
@@ -29,10 +30,13 @@ func main() {
 	pattern := flag.String("run", "", "run only the rows whose name matches this regular expression")
 	python := flag.String("python", "python3", "the Python that has SciPy and CuPy")
 	placement := flag.Bool("placement", false, "time both devices and the automatic choice at every size, with no peer")
+	growth := flag.Bool("growth", false, "show how time and memory grow at ten times the usual size, with no peer")
 	flag.Parse()
 	job := func() error { return run(*pattern, *python) }
 	if *placement {
 		job = calibrate
+	} else if *growth {
+		job = showGrowth
 	}
 	if err := job(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -109,7 +113,7 @@ func medianSeconds(run func()) float64 {
 		return time.Since(start).Seconds()
 	}
 	runtime.GC()
-	for begun := time.Now(); time.Since(begun) < warmUp; {
+	for runs, begun := 0, time.Now(); time.Since(begun) < warmUp || runs < 4 && time.Since(begun) < 5*warmUp; runs++ {
 		once()
 	}
 	var times []float64

@@ -229,7 +229,7 @@ func TestTruncatedFilesAreDamaged(t *testing.T) {
 func TestFailedSaveLeavesTheOldFile(t *testing.T) {
 	path := fileSaved(t, ppoly.BSpline(3), ".npz")
 	old := fileBytes(t, path)
-	isFault(t, randomOn(seeded(32), ppoly.Piece{B: 2}, 40).Save(path), ppoly.ErrTooLarge, "Save")
+	isFault(t, randomOn(seeded(32), ppoly.Piece{D: -400, B: 2}, 3).Save(path), ppoly.ErrTooLarge, "Save")
 	if entries := ppoly.Must(os.ReadDir(filepath.Dir(path))); len(entries) != 1 || !bytes.Equal(fileBytes(t, path), old) {
 		t.Errorf("the old file changed, or others lie beside it: %v", entries)
 	}

@@ -96,3 +96,28 @@ func TestGoroutinesShareAPolyAndGetTheSameBits(t *testing.T) {
 		}
 	}
 }
+
+func TestOperationsTakeLittleMoreMemoryThanTheirResults(t *testing.T) {
+	coarse := randomOn(seeded(16), ppoly.Piece{B: 1 << 10}, 3)
+	fine, short := coarse.Upscale(10), coarse.Upscale(5).Segment(ppoly.Piece{D: 5, B: 1<<14 + 1})
+	for name, c := range map[string]struct {
+		run  func() ppoly.Poly
+		most float64
+	}{
+		"Add":            {func() ppoly.Poly { return fine.Add(coarse) }, 1.1},
+		"Mul":            {func() ppoly.Poly { return coarse.Mul(fine) }, 1.1},
+		"Antiderivative": {fine.Antiderivative, 1.1},
+		"Cr":             {fine.Cr, 1.1},
+		// Just past a power of two, the FFT's padding is at its worst. It may take four times the result beside it.
+		"Convolution": {func() ppoly.Poly { return short.Convolution(short) }, 5},
+	} {
+		c.run() // which may compile a kernel
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		f := c.run()
+		runtime.ReadMemStats(&after)
+		if share := float64(after.TotalAlloc-before.TotalAlloc) / float64(8*f.Len()*(f.Degree()+1)); share > c.most {
+			t.Errorf("%s allocated %.2f times its result", name, share)
+		}
+	}
+}

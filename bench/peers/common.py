@@ -45,9 +45,10 @@ class Peer:
                 self.xp.cuda.Device().synchronize()
             return time.perf_counter() - start
 
-        begun = time.perf_counter()
-        while time.perf_counter() - begun < warm_up:
+        runs, begun = 0, time.perf_counter()
+        while time.perf_counter() - begun < (5 * warm_up if runs < 4 else warm_up):
             once()
+            runs += 1
         times: list[float] = []
         begun = time.perf_counter()
         while len(times) < fewest or (len(times) < most and time.perf_counter() - begun < 0.5):

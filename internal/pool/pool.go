@@ -35,6 +35,7 @@ type Usage struct {
 	InUse    int64 // in blocks not yet found dead
 	Reserved int64 // taken from the device
 	Peak     int64 // the most ever reserved
+	Total    int64 // in all blocks ever handed out
 }
 
 type loan struct {
@@ -109,6 +110,7 @@ func (p *Pool) Get(bytes int64) (*Block, error) {
 	block := &Block{Address: address}
 	p.loans[address] = loan{weak.Make(block), size}
 	p.usage.InUse += size
+	p.usage.Total += size
 	return block, nil
 }
 
