@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
@@ -47,6 +48,23 @@ func Plot(fs ...ppoly.Poly) *Figure {
 // Add adds a function, with its label in the legend.
 func (fig *Figure) Add(label string, f ppoly.Poly) *Figure {
 	fig.spec.Series = append(fig.spec.Series, chart.Series{Label: label, F: f})
+	return fig
+}
+
+// Samples adds the points (x[i], y[i]), which are copied, behind the curves. The label may be empty.
+// Points may come in any order. Millions make a small picture, in which every outlier still shows.
+// Samples panics if the lengths differ or a value is not finite.
+func (fig *Figure) Samples(label string, x, y []float64) *Figure {
+	const op = "Figure.Samples"
+	if len(x) != len(y) {
+		panic(fault.New(op, fault.Invalid, "%d values of x and %d of y", len(x), len(y)))
+	}
+	for i := range x {
+		if math.IsNaN(x[i]) || math.IsNaN(y[i]) || math.IsInf(x[i], 0) || math.IsInf(y[i], 0) {
+			panic(fault.New(op, fault.Invalid, "sample %d is (%v, %v), which is not finite", i, x[i], y[i]))
+		}
+	}
+	fig.spec.Samples = append(fig.spec.Samples, chart.Samples{Label: label, X: slices.Clone(x), Y: slices.Clone(y)})
 	return fig
 }
 
@@ -129,7 +147,7 @@ func (fig *Figure) Save(path string) error {
 	return atomicfile.Write(path, func(w io.Writer) error { return write(picture, w) })
 }
 
-// String returns the figure's text form: its title, and a line on each function.
+// String returns the figure's text form: its title, and a line on each function and each set of samples.
 func (fig *Figure) String() string {
 	lines := []string{"Plot"}
 	if fig.spec.Title != "" {
@@ -145,6 +163,9 @@ func (fig *Figure) String() string {
 		default:
 			lines = append(lines, fmt.Sprintf("  %s: %s", series[i].Label, summary(series[i].F)))
 		}
+	}
+	for _, s := range fig.spec.Samples {
+		lines = append(lines, "  "+strings.TrimPrefix(s.Label+": ", ": ")+count(len(s.X), "sample"))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -23,8 +23,12 @@ import (
 //   - A Poly alone is a plot with its coefficient table.
 //   - Adjacent Polys, or a []Poly, share one plot. So does a map[string]Poly, labelled by its keys.
 //   - A dist.Dist is a plot of its density with a summary. A slice or a map of them shares one plot.
+//   - A wavelet.Family is a plot of its functions and their duals, a wavelet.Limit one of the function reached, and a
+//     wavelet.Decomposition one of its sum and its levels, with a table.
+//   - A galerkin.Basis is a plot of its functions, and a sparse galerkin.Matrix a picture of where it is not zero.
 //   - A [Figure] or a gonum *plot.Plot is drawn, and left unchanged.
-//   - A gonum matrix, a slice of numbers or a slice of slices is a table. Long tables show their head and tail.
+//   - A gonum matrix, a gpu.Matrix, a slice of numbers or a slice of slices is a table. Long tables show their head
+//     and tail.
 //   - A [Markup] is shown as it is, and a [Displayer] as what it returns.
 //   - Anything else is text. Adjacent values of this kind share a line, as in [fmt.Println].
 //

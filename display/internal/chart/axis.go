@@ -39,6 +39,25 @@ func (r Range) unit(v float64) float64 {
 type axis struct {
 	Range
 	margin float64
+
+	// A user's own axis may be bent, as a logarithmic one is, and may run backwards.
+	bend     func(float64) float64
+	reversed bool
+}
+
+func (a axis) unit(v float64) float64 {
+	if a.bend != nil {
+		return a.bend(v)
+	}
+	return a.Range.unit(v)
+}
+
+// share returns how far along the drawn axis, margins included, the unit u lies.
+func (a axis) share(u float64) float64 {
+	if a.reversed {
+		u = 1 - u
+	}
+	return (u + a.margin) / (1 + 2*a.margin)
 }
 
 func (a axis) shows(u float64) bool { return u >= -a.margin-1e-9 && u <= 1+a.margin+1e-9 }

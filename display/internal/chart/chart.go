@@ -33,6 +33,7 @@ type Series struct {
 // A Spec says what to draw.
 type Spec struct {
 	Series                []Series
+	Samples               []Samples
 	Title, XLabel, YLabel string
 	X, Y                  Range
 }
@@ -55,13 +56,14 @@ type Chart struct {
 	spec   Spec
 	x, y   axis
 	curves []curve
+	clouds []cloud
 }
 
 // New traces the functions finely enough for a picture of the given width.
 func New(spec Spec, width vg.Length) *Chart {
 	c := &Chart{spec: spec, x: axis{Range: spec.X}, y: axis{Range: spec.Y}}
 	if spec.X == (Range{}) {
-		c.x = axis{supports(spec.Series), 0.04}
+		c.x = axis{Range: spec.extent(), margin: 0.04}
 	}
 	traces := make([]*trace, len(spec.Series))
 	values := noValues
@@ -70,7 +72,13 @@ func New(spec Spec, width vg.Length) *Chart {
 		values = values.union(traces[i].values())
 	}
 	if spec.Y == (Range{}) {
-		c.y = axis{fitValues(values), 0.06}
+		for _, s := range spec.Samples {
+			values = values.union(s.values(c.x.Range))
+		}
+		c.y = axis{Range: fitValues(values), margin: 0.06}
+	}
+	for _, s := range spec.Samples {
+		c.clouds = append(c.clouds, newCloud(s, c.x, c.y))
 	}
 	knots := 0
 	for i, t := range traces {
@@ -85,9 +93,15 @@ func New(spec Spec, width vg.Length) *Chart {
 	return c
 }
 
-func supports(series []Series) Range {
+// extent covers the supports and the samples.
+func (s Spec) extent() Range {
 	r := noValues
-	for _, s := range series {
+	for _, set := range s.Samples {
+		for _, x := range set.X {
+			r = r.with(x)
+		}
+	}
+	for _, s := range s.Series {
 		if s.F.Len() > 0 {
 			lo, hi := s.F.Bounds()
 			r = r.with(lo).with(hi)
@@ -95,6 +109,10 @@ func supports(series []Series) Range {
 	}
 	if r == noValues {
 		return Range{0, 1}
+	}
+	if r.Lo == r.Hi { // samples in one place
+		reach := max(math.Abs(r.Lo)/2, 1)
+		return Range{finite(r.Lo - reach), finite(r.Hi + reach)}
 	}
 	return r
 }
@@ -131,7 +149,7 @@ func (c *Chart) Draw(page draw.Canvas) {
 		page.FillText(titleStyle, vg.Point{X: page.Center().X, Y: page.Max.Y + 3}, line)
 		page.Max.Y -= 15
 	}
-	key := newLegend(c.spec.Labelled(), vg.Point{X: page.Size().X, Y: page.Size().Y / 3})
+	key := newLegend(c.spec.Labelled(), vg.Point{X: page.Size().X, Y: page.Size().Y / 3}, c.spec.Samples...)
 	key.draw(page)
 	if len(key) > 0 {
 		page.Max.Y -= key.height() + 4
@@ -152,6 +170,9 @@ func (c *Chart) Draw(page draw.Canvas) {
 	}
 	p.Draw(page)
 
+	for i, cloud := range c.clouds {
+		cloud.draw(area, sampleColor(i, len(c.clouds)))
+	}
 	for _, layer := range []func(pen, curve){pen.lines, pen.knots, pen.ends} {
 		for i, curve := range c.curves {
 			layer(pen{area, c.x, c.y, lineStyle(i)}, curve)

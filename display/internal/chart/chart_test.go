@@ -218,7 +218,7 @@ func TestTicksAreShortDistinctAndInPlace(t *testing.T) {
 		{0, 1}, {-0.3, 0.7}, {1 << 40, 1<<40 + 4}, {-1<<40 - 4, -1 << 40}, {999.99, 1000.01}, {0, 1 << 24},
 		{1e-300, 3e-300}, {-1e308, 1.7e308}, {1, 1 + 1e-12}, {0, 1e-320},
 	} {
-		ticks, label := axis{r, 0.04}.ticks(6, "", "x")
+		ticks, label := axis{Range: r, margin: 0.04}.ticks(6, "", "x")
 		offset := 0.0
 		if label != "" {
 			offset = -number(strings.TrimPrefix(label, "x"))

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"fmt"
+	"image/color"
 	"slices"
 	"sort"
 	"strings"
@@ -20,7 +21,8 @@ const (
 
 type entry struct {
 	label  string
-	series int // -1 for the count of the entries that found no room
+	series int         // -1 for samples, and for the count of the entries that found no room
+	dot    color.Color // of samples
 }
 
 // A legend lies in rows above the axes, where it can cover no curve.
@@ -39,12 +41,19 @@ func rowWidth(row []entry) vg.Length {
 }
 
 // newLegend fills rows of the given width, up to the given height.
-func newLegend(series []Series, room vg.Point) legend {
+func newLegend(series []Series, room vg.Point, samples ...Samples) legend {
 	var entries []entry
-	for i, s := range series {
-		if s.Label != "" {
-			entries = append(entries, entry{shorten(s.Label, legendStyle, room.X-swatchWidth-swatchGap), i})
+	add := func(e entry) {
+		if e.label != "" {
+			e.label = shorten(e.label, legendStyle, room.X-swatchWidth-swatchGap)
+			entries = append(entries, e)
 		}
+	}
+	for i, s := range samples {
+		add(entry{label: s.Label, series: -1, dot: sampleColor(i, len(samples))})
+	}
+	for i, s := range series {
+		add(entry{label: s.Label, series: i})
 	}
 	var rows legend
 	for len(entries) > 0 {
@@ -54,7 +63,7 @@ func newLegend(series []Series, room vg.Point) legend {
 		}
 		if isLast := vg.Length(len(rows)+2)*rowHeight > room.Y; isLast && n < len(entries) {
 			for ; ; n-- {
-				row := slices.Concat(entries[:n], []entry{{fmt.Sprintf("and %d more", len(entries)-n), -1}})
+				row := slices.Concat(entries[:n], []entry{{label: fmt.Sprintf("and %d more", len(entries)-n), series: -1}})
 				if n == 0 || rowWidth(row) <= room.X {
 					return append(rows, row)
 				}
@@ -74,6 +83,8 @@ func (l legend) draw(c draw.Canvas) {
 		for _, e := range row {
 			if y := top - 0.7*legendStyle.Font.Size; e.series >= 0 {
 				c.StrokeLine2(lineStyle(e.series), x, y, x+swatchWidth, y)
+			} else if e.dot != nil {
+				disc(c, vg.Point{X: x + swatchWidth - knotRadius, Y: y}, knotRadius, e.dot)
 			}
 			c.FillText(legendStyle, vg.Point{X: x + swatchWidth + swatchGap, Y: top}, e.label)
 			x += e.width() + entryGap

@@ -40,10 +40,7 @@ type pen struct {
 func (p pen) place(at point) vg.Point {
 	const farOutside = 1e9 // keeps the arithmetic of clipping finite
 	v := min(max(p.y.unit(at.y), -farOutside), farOutside)
-	return vg.Point{
-		X: p.area.X((at.u + p.x.margin) / (1 + 2*p.x.margin)),
-		Y: p.area.Y((v + p.y.margin) / (1 + 2*p.y.margin)),
-	}
+	return vg.Point{X: p.area.X(p.x.share(at.u)), Y: p.area.Y(p.y.share(v))}
 }
 
 func (p pen) lines(c curve) {
@@ -84,13 +81,16 @@ func (p pen) stroke(style draw.LineStyle, line []point) {
 	}
 }
 
-// dot is made of cubic curves, as gonum's PDF canvas does not fill arcs cleanly.
 func (p pen) dot(at point, radius vg.Length, fill color.Color) {
-	if !p.y.shows(p.y.unit(at.y)) {
-		return
+	if p.y.shows(p.y.unit(at.y)) {
+		disc(p.area, p.place(at), radius, fill)
 	}
+}
+
+// disc is made of cubic curves, as gonum's PDF canvas does not fill arcs cleanly.
+func disc(c draw.Canvas, centre vg.Point, radius vg.Length, fill color.Color) {
 	const handle = 0.5523 // 4(√2 − 1)/3
-	centre, from := p.place(at), vg.Point{X: radius}
+	from := vg.Point{X: radius}
 	var path vg.Path
 	path.Move(centre.Add(from))
 	for range 4 {
@@ -98,8 +98,8 @@ func (p pen) dot(at point, radius vg.Length, fill color.Color) {
 		path.CubeTo(centre.Add(from).Add(to.Scale(handle)), centre.Add(to).Add(from.Scale(handle)), centre.Add(to))
 		from = to
 	}
-	p.area.SetColor(fill)
-	p.area.Fill(path)
+	c.SetColor(fill)
+	c.Fill(path)
 }
 
 // simplify drops the points that lie within a hair of the line between their neighbours (Douglas and Peucker).

@@ -27,13 +27,18 @@ func (s stretch) finish() point { return s.points[len(s.points)-1] }
 // Its size depends on the picture alone.
 type trace struct {
 	f         ppoly.Poly
-	window    Range
+	window    axis
+	curved    bool    // whether a straight cell may bend in the picture
 	column    float64 // a column's width, in units
 	stretches []stretch
 }
 
 func newTrace(f ppoly.Poly, window Range, columns int) *trace {
-	t := &trace{f: f, window: window, column: 1 / float64(columns)}
+	return traceOn(f, axis{Range: window}, columns, false)
+}
+
+func traceOn(f ppoly.Poly, window axis, columns int, curved bool) *trace {
+	t := &trace{f: f, window: window, curved: curved, column: 1 / float64(columns)}
 	cell := sort.Search(f.Len(), func(i int) bool { return f.Break(i+1) > window.Lo })
 	for cell < f.Len() && f.Break(cell) < window.Hi {
 		end := cell + 1
@@ -92,15 +97,30 @@ func (t *trace) sample(cell int, row []float64) []point {
 	t0, t1 := whole.unit(lo), whole.unit(hi)
 	u0, u1 := t.window.unit(lo), t.window.unit(hi)
 	n := 1
-	if degree := len(row) - 1; degree > 1 {
+	if degree := len(row) - 1; degree > 1 || degree == 1 && t.curved {
 		n = max(12*degree, int((u1-u0)/t.column))
 	}
 	points := make([]point, n+1)
 	for i := range points {
 		s := chebyshev(i, n)
-		points[i] = point{u0 + s*(u1-u0), legendre.Eval(row, t0+s*(t1-t0))}
+		u := u0 + s*(u1-u0)
+		if t.window.bend != nil && 0 < i && i < n {
+			s = t.unbend(u, lo, hi)
+		}
+		points[i] = point{u, legendre.Eval(row, t0+s*(t1-t0))}
 	}
 	return thin(points, t.column)
+}
+
+// unbend returns the share of the way from lo to hi that a bent axis puts at u.
+func (t *trace) unbend(u, lo, hi float64) float64 {
+	s := 0.0
+	for step := 0.5; step > 0x1p-54; step /= 2 {
+		if t.window.unit(lo+(s+step)*(hi-lo)) <= u {
+			s += step
+		}
+	}
+	return s
 }
 
 // thin keeps the first, lowest, highest and last point of each column.

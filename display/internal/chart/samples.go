@@ -1,0 +1,95 @@
+package chart
+
+import (
+	"image/color"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const (
+	maxSampleDots         = 1000
+	gridColumns, gridRows = 400, 160
+	sampleRadius          = 1.5
+	markReach             = 0.4 // beyond its place in the grid, so that marks join and a lone one can be seen
+)
+
+// Samples are finite points with their label, which may be empty.
+type Samples struct {
+	Label string
+	X, Y  []float64
+}
+
+// values returns the range of the samples that lie in the window.
+func (s Samples) values(window Range) Range {
+	r := noValues
+	for i, x := range s.X {
+		if window.Lo <= x && x <= window.Hi {
+			r = r.with(s.Y[i])
+		}
+	}
+	return r
+}
+
+// A cloud is what is drawn of samples: each as a dot if they are few, and otherwise the places of a grid that hold any.
+// Its size depends on the picture alone.
+type cloud struct {
+	dots [][2]float64 // in shares of the axes
+	grid *[gridColumns][gridRows]bool
+}
+
+func newCloud(s Samples, x, y axis) cloud {
+	c, shown := cloud{grid: new([gridColumns][gridRows]bool)}, 0
+	for i := range s.X {
+		u, v := x.unit(s.X[i]), y.unit(s.Y[i])
+		if !x.shows(u) || !y.shows(v) {
+			continue
+		}
+		u, v = x.share(u), y.share(v)
+		c.grid[min(int(u*gridColumns), gridColumns-1)][min(int(v*gridRows), gridRows-1)] = true
+		if shown++; shown <= maxSampleDots {
+			c.dots = append(c.dots, [2]float64{u, v})
+		}
+	}
+	if shown <= maxSampleDots {
+		return cloud{dots: c.dots}
+	}
+	return cloud{grid: c.grid}
+}
+
+func (c cloud) draw(area draw.Canvas, shade color.Color) {
+	for _, at := range c.dots {
+		disc(area, vg.Point{X: area.X(at[0]), Y: area.Y(at[1])}, sampleRadius, shade)
+	}
+	if c.grid == nil {
+		return
+	}
+	corner := func(column, row int, reach vg.Length) vg.Point {
+		return vg.Point{X: area.X(float64(column)/gridColumns) + reach, Y: area.Y(float64(row)/gridRows) + reach}
+	}
+	area.SetColor(shade)
+	for i := range c.grid {
+		var path vg.Path
+		for j := 0; j < gridRows; j++ {
+			start := j
+			for j < gridRows && c.grid[i][j] {
+				j++
+			}
+			if j > start {
+				path = append(path, vg.Rectangle{Min: corner(i, start, -markReach), Max: corner(i+1, j, markReach)}.Path()...)
+			}
+		}
+		if len(path) > 0 {
+			area.Fill(path)
+		}
+	}
+}
+
+// sampleColor is grey for a lone set, and otherwise a paler shade of the curve with the same number.
+func sampleColor(set, sets int) color.Color {
+	if sets == 1 {
+		return color.Gray{Y: 165}
+	}
+	c := palette[set%len(palette)]
+	return color.RGBA{c.R/2 + 128, c.G/2 + 128, c.B/2 + 128, 255}
+}
