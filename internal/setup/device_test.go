@@ -53,7 +53,7 @@ func TestToolkitIsInstalledOnlyWhenTheSystemsWillNotDo(t *testing.T) {
 			device, err := m.site().FindDevice(t.Context())
 			must(t, err)
 			wantText(t, device, "the GPU Mock H100")
-			wantText(t, device.Env, "GOFLAGS=-p=3 -tags=mine,cuda ", `CGO_CFLAGS="-I`+m.path(test.headers)+`" -O2`, ":"+m.path("home/links/driver")+`" -g`)
+			wantText(t, device.Env, "GOFLAGS=-p=3 -ldflags=-s -tags=mine,cuda ", `CGO_CFLAGS="-I`+m.path(test.headers)+`" -O2`, ":"+m.path("home/links/driver")+`" -g`)
 			if installed := m.calls("nvidia-cuda-nvrtc-cu12==12.4.127") == 1; installed != (test.headers == "home/cuda/include") {
 				t.Errorf("installed: %t", installed)
 			}
@@ -78,7 +78,7 @@ func TestWhyTheGPUIsNotInUse(t *testing.T) {
 			device, err := m.site().findDevice(t.Context(), true)
 			must(t, err)
 			wantText(t, device, "the CPU, because", reason)
-			if !slices.Contains(device.Env, "GOFLAGS=-p=3 -tags=mine") {
+			if !slices.Contains(device.Env, "GOFLAGS=-p=3 -ldflags=-s -tags=mine") {
 				t.Errorf("cells would get %q", device.Env)
 			}
 			t.Setenv("PPOLY_DEVICE", "cuda")

@@ -39,6 +39,9 @@ func (s *Site) cellEnv(config goConfig, cuda bool) []string {
 			flags = append(flags, flag)
 		}
 	}
+	if !strings.Contains(config.Flags, "-ldflags") {
+		flags = append(flags, "-ldflags=-s") // halves a cell's link, and tracebacks keep their lines
+	}
 	if cuda {
 		tags = append(tags, "cuda")
 	}
