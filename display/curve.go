@@ -31,6 +31,9 @@ func (c *Curve) DataRange() (xmin, xmax, ymin, ymax float64) {
 	return x.Lo, x.Hi, y.Lo, y.Hi
 }
 
+// GlyphBoxes implements [plot.GlyphBoxer], so that dots on the edge are not cut off.
+func (c *Curve) GlyphBoxes(*plot.Plot) []plot.GlyphBox { return chart.Margins() }
+
 // Thumbnail implements [plot.Thumbnailer].
 func (c *Curve) Thumbnail(area *draw.Canvas) {
 	y := area.Center().Y

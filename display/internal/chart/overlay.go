@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/piecewisepoly/piecewise/ppoly"
@@ -36,6 +37,12 @@ func Overlay(area draw.Canvas, p *plot.Plot, f ppoly.Poly, style draw.LineStyle)
 	own.ends(c)
 }
 
+// Margins asks a plot for room for the dots on the edges of its data area.
+func Margins() []plot.GlyphBox {
+	dot := vg.Rectangle{Min: vg.Point{X: -endRadius, Y: -endRadius}, Max: vg.Point{X: endRadius, Y: endRadius}}
+	return []plot.GlyphBox{{X: 0, Y: 0, Rectangle: dot}, {X: 1, Y: 1, Rectangle: dot}}
+}
+
 func foreignAxis(a plot.Axis) axis {
 	own := axis{Range: Range{a.Min, a.Max}, reversed: a.Norm(a.Min) > a.Norm(a.Max)}
 	scale := a.Scale
@@ -45,13 +52,14 @@ func foreignAxis(a plot.Axis) axis {
 	if _, straight := scale.(plot.LinearScale); straight {
 		return own
 	}
+	// A scale need not be defined beyond the axis, so it is asked only about the inside.
 	own.bend = func(v float64) float64 {
-		const outside = 0.05 // a scale need not be defined beyond the axis
+		const wellBelow = -0.05 // a straight continuation would put zero on the edge of a logarithmic axis
 		switch {
-		case v < a.Min:
-			return -outside
-		case v > a.Max:
-			return 1 + outside
+		case v < a.Min-1e-6*math.Abs(a.Min):
+			return wellBelow
+		case v < a.Min || v > a.Max:
+			return own.Range.unit(v)
 		case own.reversed:
 			return 1 - a.Norm(v)
 		}

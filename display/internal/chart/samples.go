@@ -9,6 +9,7 @@ import (
 
 const (
 	maxSampleDots         = 1000
+	maxLargeDots          = 50
 	gridColumns, gridRows = 400, 160
 	sampleRadius          = 1.5
 	markReach             = 0.4 // beyond its place in the grid, so that marks join and a lone one can be seen
@@ -58,8 +59,12 @@ func newCloud(s Samples, x, y axis) cloud {
 }
 
 func (c cloud) draw(area draw.Canvas, shade color.Color) {
+	radius := vg.Length(sampleRadius)
+	if len(c.dots) <= maxLargeDots {
+		radius = endRadius + 0.6 // shows round a curve that passes through
+	}
 	for _, at := range c.dots {
-		disc(area, vg.Point{X: area.X(at[0]), Y: area.Y(at[1])}, sampleRadius, shade)
+		disc(area, vg.Point{X: area.X(at[0]), Y: area.Y(at[1])}, radius, shade)
 	}
 	if c.grid == nil {
 		return
