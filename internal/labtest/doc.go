@@ -1,0 +1,2 @@
+// Package labtest holds a test that drives JupyterLab, started by "ppoly lab", in headless Chromium on Linux.
+package labtest
