@@ -53,7 +53,8 @@ func checkStored(t *testing.T, path string) {
 		if executed++; file.Cells[i].Count != executed {
 			t.Fatalf("cell %d was not executed in its turn", i+1)
 		}
-		if slices.Contains(file.Cells[i].Metadata.Tags, "varies") {
+		tags := file.Cells[i].Metadata.Tags
+		if slices.Contains(tags, "varies") {
 			continue
 		}
 		if len(cell.Outputs) == 0 && showCall.MatchString(string(cell.Source)) {
@@ -62,8 +63,8 @@ func checkStored(t *testing.T, path string) {
 		for _, text := range absent(cell.Printed(), wants[i].Prints) {
 			t.Errorf("cell %d: the stored output lacks %q", i+1, text)
 		}
-		if found := noise.FindString(cell.Printed()); found != "" {
-			t.Errorf(`cell %d: %q depends on the machine or the run; leave it out, or tag the cell "varies"`, i+1, found)
+		if found := noise.FindString(cell.Printed()); found != "" && !slices.Contains(tags, "measured") {
+			t.Errorf(`cell %d: %q depends on the machine or the run; leave it out, or tag the cell "varies" or "measured"`, i+1, found)
 		}
 		for _, out := range cell.Outputs {
 			if out.Data["image/png"] != "" {
