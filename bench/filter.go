@@ -11,7 +11,7 @@ func init() {
 	order2, order5 := []float64{0.3, -1.2, 0.5}, []float64{0.1, -1.9, 2, -1.1, 0.35, -0.05}
 	rows = append(rows,
 		recursiveFilter(onGPU, 26, order2), recursiveFilter(onGPU, 26, order5),
-		prefilter(onGPU, 8192, 8192), prefilter(onGPU, 1<<20, 64), summedArea(onGPU, 8192),
+		prefilter(onGPU, 8192, 8192), summedArea(onGPU, 8192),
 
 		recursiveFilter(oneThread, 22, order2), recursiveFilter(oneThread, 22, order5), recursiveFilter(allCores, 24, order2),
 		prefilter(oneThread, 1, 1<<20), prefilter(oneThread, 2048, 2048), summedArea(oneThread, 2048),

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -36,6 +37,7 @@ type peerReply struct {
 	Seconds     float64   `json:"seconds"` // 0 where the peer has no such operation, and only checks the answer
 	CopySeconds float64   `json:"copy_seconds"`
 	Answer      []float64 `json:"answer"`
+	Failure     string    `json:"failure"`
 }
 
 // startPeer unpacks the Python sources in dir, and runs them.
@@ -73,6 +75,9 @@ func (p *peer) measure(where place, t trial) (reply peerReply, err error) {
 	err = json.NewEncoder(p.requests).Encode(request)
 	if err == nil {
 		err = p.replies.Decode(&reply)
+	}
+	if err == nil && reply.Failure != "" {
+		err = errors.New(reply.Failure)
 	}
 	if err != nil {
 		return reply, fmt.Errorf("the peer failed (it needs NumPy and SciPy, and CuPy for a GPU): %w", err)

@@ -6,7 +6,8 @@ package kernels
 
 import "embed"
 
-// Files holds the kernels (*.cu) and the headers that they share (*.cuh).
-//
 //go:embed *.cu *.cuh
-var Files embed.FS
+var files embed.FS
+
+// Files returns the kernels (*.cu) and the headers that they share (*.cuh). Their names and contents change freely.
+func Files() embed.FS { return files }

@@ -43,7 +43,7 @@ func (f Poly) product(op string, q Poly) Poly {
 		return Poly{mesh: target, degree: degree}
 	}
 	pairs := f.width() * q.width()
-	job := device.Start(op, work(target.N, pairs), f.data, q.data)
+	job := device.Start(op, work(target.N, (pairs+1)/2), f.data, q.data)
 	dst := job.Alloc(target.N, degree+1)
 	eachRun(job, &target, &f, &q, func(from, to int, a, b engine.Operand) {
 		job.Check(job.Engine().Multiply(dst.Slice(from, to), a, b))

@@ -1,9 +1,7 @@
 package ppoly
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -19,8 +17,9 @@ func (f Poly) AddScalar(c float64) Poly {
 // Combine returns the linear combination Σ weights[i]·terms[i]. It makes one pass, so many small terms cost
 // their own cells and the result's, and not the product of the two as a chain of Add would.
 // It panics if the lengths differ or a weight is not finite.
-func Combine(weights []float64, terms []Poly) Poly {
-	const op = "Combine"
+func Combine(weights []float64, terms []Poly) Poly { return combine("Combine", weights, terms) }
+
+func combine(op string, weights []float64, terms []Poly) Poly {
 	if len(weights) != len(terms) {
 		panic(fault.New(op, fault.Invalid, "%d weights for %d functions", len(weights), len(terms)))
 	}
@@ -35,18 +34,7 @@ func Combine(weights []float64, terms []Poly) Poly {
 			meshes = append(meshes, &terms[i].mesh)
 		}
 	}
-	// With neighbours side by side, the partial unions stay small.
-	slices.SortStableFunc(meshes, func(a, b *mesh.Mesh) int { return cmp.Compare(a.Lo, b.Lo) })
-	return sumOn(op, spanOf(op, meshes), degree, weights, terms)
-}
-
-func spanOf(op string, meshes []*mesh.Mesh) mesh.Mesh {
-	switch len(meshes) {
-	case 0:
-		return mesh.Mesh{}
-	case 1:
-		return *meshes[0]
-	}
-	left, right := spanOf(op, meshes[:len(meshes)/2]), spanOf(op, meshes[len(meshes)/2:])
-	return commonMesh(op, &left, &right, mesh.Span)
+	target, err := mesh.SpanAll(meshes)
+	fault.Check(op, err)
+	return sumOn(op, target, degree, weights, terms)
 }

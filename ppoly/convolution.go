@@ -30,6 +30,17 @@ func (f Poly) convolve(op string, q Poly, allowFFT bool) Poly {
 	if f.mesh.N == 0 || q.mesh.N == 0 {
 		return Poly{degree: width - 1}
 	}
+	if !f.mesh.EvenInside() && q.mesh.EvenInside() {
+		f, q = q, f
+	}
+	if n := f.mesh.N; f.mesh.EvenInside() && (q.mesh.Step > 0 || q.mesh.EvenInside()) {
+		// Only the two cut cells need to go pair by pair.
+		var parts []Poly
+		for _, cells := range [][2]int{{0, 1}, {1, n - 1}, {n - 1, n}} {
+			parts = append(parts, f.remeshed(op, f.mesh.Slice(cells[0], cells[1])).convolve(op, q, allowFFT))
+		}
+		return combine(op, []float64{1, 1, 1}, parts)
+	}
 	a, b, target, even, err := mesh.EqualSteps(&f.mesh, &q.mesh)
 	fault.Check(op, err)
 	if !even {

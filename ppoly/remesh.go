@@ -10,7 +10,8 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// Upscale returns the same function with each cell split in 2^n. It panics if n is negative.
+// Upscale returns the same function with each cell split in 2^n, or in as many parts as float64 can tell
+// apart. It panics if n is negative.
 func (f Poly) Upscale(n int) Poly {
 	if n < 0 {
 		panic(fault.New("Upscale", fault.Invalid, "n = %d is negative; Coarsen goes the other way", n))
@@ -32,7 +33,8 @@ func (f Poly) remeshed(op string, target mesh.Mesh) Poly {
 	offset, same := mesh.Offset(&f.mesh, &target)
 	switch {
 	case same && offset == 0 && target.N == f.mesh.N:
-		return f.movedTo(op, target, nil)
+		f.mesh = target
+		return f
 	case same || target.N == 0 || f.mesh.N == 0:
 		return sumOn(op, target, f.degree, []float64{1}, []Poly{f})
 	}

@@ -39,6 +39,7 @@ func (f *Poly) allRows(op string, powers bool) [][]float64 {
 	f.data.Read(op, values, 0)
 	if powers {
 		convertRows(values, legendre.ToPowers(width))
+		computed(op, f.mesh, values, width) // powers can overflow where the function does not
 	}
 	rows := make([][]float64, f.mesh.N)
 	for i := range rows {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
@@ -26,11 +28,32 @@ func (f Poly) translate(op string, k int) Poly {
 	return f.movedTo(op, m, err)
 }
 
-// movedTo returns f's rows on another mesh with as many cells.
-func (f Poly) movedTo(op string, m mesh.Mesh, err error) Poly {
+// maxClosedShare is how much of a function's length may vanish in cells that a move leaves no width.
+const maxClosedShare = 0x1p-10
+
+// movedTo returns f's rows on the image of its mesh. Cells that rounding has closed, such as the narrowest beside a
+// singularity, are dropped if that changes the function no more than moving a breakpoint by rounding does.
+func (f Poly) movedTo(op string, image mesh.Image, err error) Poly {
 	fault.Check(op, err)
-	f.mesh = m
-	return f
+	if len(image.Closed) == 0 {
+		f.mesh = image.Mesh
+		return f
+	}
+	rows, width := f.data.Host(op), f.width()
+	kept := make([]float64, 0, image.N*width)
+	var keptSize, closedSize, closedLength float64
+	for i, closed := 0, image.Closed; i < f.mesh.N; i++ {
+		row := rows[i*width : (i+1)*width]
+		if len(closed) > 0 && closed[0] == i {
+			closed, closedSize, closedLength = closed[1:], max(closedSize, floats.Norm(row, 1)), closedLength+f.mesh.Width(i)
+		} else {
+			kept, keptSize = append(kept, row...), max(keptSize, floats.Norm(row, 1))
+		}
+	}
+	if closedSize > 4*keptSize || closedLength > maxClosedShare*(f.mesh.Hi-f.mesh.Lo) {
+		fault.Check(op, mesh.Unresolved(image.Lo, image.Hi))
+	}
+	return computed(op, image.Mesh, kept, width)
 }
 
 // S returns the dilation 2^(d/2)·f(2^d·x), whose factor keeps the L2 norm. d may be negative.
@@ -66,9 +89,11 @@ func (f Poly) Stretch(s float64) Poly {
 	if s == 0 {
 		panic(fault.New(op, fault.Invalid, "the factor is 0"))
 	}
-	m, err := f.mesh.Map(func(x float64) float64 { return float64(x * s) }, s)
-	if f = f.movedTo(op, m, err); s > 0 {
-		return f
+	if s < 0 {
+		mirror, err := f.mesh.Map(func(x float64) float64 { return -x }, -1) // exact, so no cell closes
+		fault.Check(op, err)
+		f, s = f.stencil(op, mirror.Mesh, f.width(), 0, 1, engine.Stencil{Table: legendre.Reflect(f.width()), Cells: 1, Reverse: true}), -s
 	}
-	return f.stencil(op, m, f.width(), 0, 1, engine.Stencil{Table: legendre.Reflect(f.width()), Cells: 1, Reverse: true})
+	m, err := f.mesh.Map(func(x float64) float64 { return float64(x * s) }, s)
+	return f.movedTo(op, m, err)
 }

@@ -23,4 +23,8 @@ def serve(request: dict[str, Any]) -> dict[str, Any]:
 
 if __name__ == "__main__":
     while line := sys.stdin.buffer.readline():
-        print(json.dumps(serve(json.loads(line))), flush=True)
+        try:
+            reply = serve(json.loads(line))
+        except Exception as error:  # noqa: BLE001 - one row's failure must not cost the others
+            reply = {"failure": repr(error)}
+        print(json.dumps(reply), flush=True)

@@ -1,6 +1,9 @@
 package cpu
 
 import (
+	"runtime"
+	"sync/atomic"
+
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -11,10 +14,7 @@ import (
 // total to the next, and is then written while it is still in cache.
 func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 	grain := parallel.Grain(2 * dst.Width)
-	totals := make([]chan total, parallel.Chunks(dst.Len, grain)-1) // up to the end of each chunk but the last
-	for c := range totals {
-		totals[c] = make(chan total, 1)
-	}
+	totals := make([]atomic.Pointer[total], parallel.Chunks(dst.Len, grain)-1) // up to the end of each chunk but the last
 	parallel.For(dst.Len, grain, func(from, to int) {
 		dst, src, m := dst, src, m // copies whose addresses do not send the arguments to the heap
 		var before total
@@ -23,12 +23,16 @@ func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 			own = integral(&engine.Operand{Rows: src, Weight: 1}, &m, from, to)
 		}
 		if c > 0 {
-			before = <-totals[c-1] // chunks start in order, so that one is under way
+			// Chunks start in order, so that one is under way. Sleeping would add a wake-up to every link of the chain.
+			for totals[c-1].Load() == nil {
+				runtime.Gosched()
+			}
+			before = *totals[c-1].Load()
 		}
 		if c < len(totals) {
 			after := before
 			after.add(own)
-			totals[c] <- after
+			totals[c].Store(&after)
 		}
 		for ; from < to; from += run {
 			before.add(accumulateRun(&dst, &src, &m, from, min(from+run, to), before.value()))

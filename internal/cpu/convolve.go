@@ -14,7 +14,7 @@ func (Engine) Convolve(dst, a, b engine.Rows, step float64, fft bool) error {
 	const cells = 32 // whose pair sums are held at once
 	table, pairs := legendre.ConvolutionOfSums(a.Width, b.Width), a.Width*b.Width
 	// Each chunk computes one extra set of pair sums, so it should not be too short.
-	grain := max(cells, parallel.Grain(table.Size+pairs*min(a.Len, b.Len)))
+	grain := max(cells, dst.Len/256, parallel.Grain(table.Size+pairs*min(a.Len, b.Len)))
 	parallel.For(dst.Len, grain, func(from, to int) {
 		a, b := a, b // copies whose addresses do not send the arguments to the heap
 		sums := Unzeroed((min(cells, to-from) + 1) * pairs)

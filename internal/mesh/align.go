@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -50,10 +51,68 @@ func Common(a, b *Mesh, extent Extent) (Mesh, error) {
 	if lo >= hi {
 		return Mesh{}, nil
 	}
-	if m, ok := commonLattice(a, b, extent); ok {
+	return union(a, b, extent)
+}
+
+// SpanAll is Common for the Span of any number of meshes with cells, which it sorts. It judges waste against all of
+// them at once, as a chain of pairs cannot.
+func SpanAll(meshes []*Mesh) (Mesh, error) {
+	if len(meshes) == 0 {
+		return Mesh{}, nil
+	}
+	// With neighbours side by side, the partial unions stay small.
+	slices.SortStableFunc(meshes, func(a, b *Mesh) int { return cmp.Compare(a.Lo, b.Lo) })
+	lo, hi, level, cells, dyadic := meshes[0].Lo, meshes[0].Hi, -MaxLevel, 0, true
+	for _, m := range meshes {
+		hi, level, cells, dyadic = max(hi, m.Hi), max(level, m.Level), cells+m.N, dyadic && m.Kind == Dyadic
+	}
+	if dyadic && !Wasteful((hi-lo)*Pow2(level), cells) {
+		return dyadicBetween(level, lo, hi)
+	}
+	return unionAll(meshes)
+}
+
+func unionAll(meshes []*Mesh) (Mesh, error) {
+	if len(meshes) == 1 {
+		return *meshes[0], nil
+	}
+	left, err := unionAll(meshes[:len(meshes)/2])
+	if err != nil {
+		return Mesh{}, err
+	}
+	right, err := unionAll(meshes[len(meshes)/2:])
+	if err != nil {
+		return Mesh{}, err
+	}
+	return union(&left, &right, Span)
+}
+
+// checkedCells is the size up to which a shared lattice must match both meshes bit for bit. Beyond it, looking would
+// cost more than the operation, and a breakpoint may move by rounding.
+const checkedCells = 1 << 14
+
+// union returns the mesh of both meshes' breakpoints on the extent.
+func union(a, b *Mesh, extent Extent) (Mesh, error) {
+	m, ok := commonLattice(a, b, extent)
+	if ok && extent == Second {
+		ok = m.Lo == b.Lo && m.Hi == b.Hi
+	}
+	if ok && (*a == *b || m.N == 0 || m.N > checkedCells || m.keeps(a) && m.keeps(b)) {
 		return m, nil
 	}
-	return merge(a, b, extent, false)
+	return merge(a, b, extent)
+}
+
+// keeps reports whether the breakpoints that m shares with part, to rounding, are exactly part's.
+func (m *Mesh) keeps(part *Mesh) bool {
+	from, to := m.Within(part)
+	offset := part.nearest(m.Break(from)) - from
+	for i := from; i <= to; i++ {
+		if i+offset > part.N || m.Break(i) != part.Break(i+offset) {
+			return false
+		}
+	}
+	return true
 }
 
 // commonLattice finds the common mesh of two meshes with the same cells without visiting them.
@@ -76,12 +135,13 @@ func commonLattice(a, b *Mesh, extent Extent) (Mesh, bool) {
 		return a.Slice(from, to), true
 	case from >= offset && to <= offset+b.N:
 		return b.Slice(from-offset, to-offset), true
-	case a.Kind == Listed || b.Kind == Listed || Wasteful(float64(to-from), a.N+b.N):
+	case a.Kind == Listed || b.Kind == Listed || to-from > 8*(a.N+b.N):
 		return Mesh{}, false
 	}
 	m := Mesh{Kind: Uniform, N: to - from, First: a.First + from, Origin: a.Origin, Step: a.Step}
 	m.Lo, m.Hi = extent.of(a, b)
-	return m.simplest(), m.resolved()
+	m = m.simplest()
+	return m, m.Kind == Dyadic || m.resolved()
 }
 
 // Offset reports whether cell i of b is cell i+offset of a, to rounding, with even meshes continued beyond their ends.

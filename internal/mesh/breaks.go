@@ -109,18 +109,21 @@ func (m Mesh) simplest() Mesh {
 	if m.N == 0 {
 		return Mesh{}
 	}
-	step := m.Step
-	if m.N == 1 {
-		step = m.Hi - m.Lo
-	}
+	step := (m.Hi - m.Lo) / float64(m.N)
 	fraction, exponent := math.Frexp(step)
 	first := m.Lo / step
 	if fraction != 0.5 || first != math.Trunc(first) || math.Abs(first) > MaxIndex {
 		return m
 	}
 	d, err := NewDyadic(1-exponent, int(first), int(first)+m.N)
-	if err != nil || d.Lo != m.Lo || d.Hi != m.Hi || m.N > 1 && math.Mod(m.Origin, step) != 0 {
+	if err != nil || d.Lo != m.Lo || d.Hi != m.Hi {
 		return m
+	}
+	// A formula that is off by rounding may still give the same breakpoints.
+	for i := 1; i < m.N && (m.Step != step || math.Mod(m.Origin, step) != 0); i++ {
+		if m.Break(i) != d.Break(i) {
+			return m
+		}
 	}
 	return d
 }
@@ -133,18 +136,35 @@ func (m Mesh) settle() (Mesh, error) {
 	return computed(m.N, m.Break)
 }
 
-// computed lists the breakpoints of a mesh derived from another, where rounding may have closed a cell.
+// computed lists the breakpoints of a mesh derived from another, and refuses if rounding has closed a cell.
 func computed(n int, at func(i int) float64) (Mesh, error) {
+	m, closed, err := distinct(n, at)
+	if len(closed) > 0 {
+		return Mesh{}, Unresolved(at(0), at(n))
+	}
+	return m, err
+}
+
+// distinct is like computed, but leaves out the closed cells, and lists them.
+func distinct(n int, at func(i int) float64) (m Mesh, closed []int, err error) {
 	if err := checkListed(n); err != nil {
-		return Mesh{}, err
+		return Mesh{}, nil, err
 	}
-	breaks := make([]float64, n+1)
-	for i := range breaks {
-		breaks[i] = at(i)
+	breaks := append(make([]float64, 0, n+1), at(0))
+	for i := range n {
+		if x := at(i + 1); x <= breaks[len(breaks)-1] {
+			closed = append(closed, i)
+		} else {
+			breaks = append(breaks, x)
+		}
 	}
-	m, err := FromBreaks(breaks)
-	if err != nil {
-		return Mesh{}, fault.Cause(fault.TooLarge, "float64 cannot tell the new breakpoints apart near [%v, %v]", breaks[0], breaks[n])
+	if m, err = FromBreaks(breaks); err != nil {
+		return Mesh{}, nil, Unresolved(at(0), at(n))
 	}
-	return m, nil
+	return m, closed, nil
+}
+
+// Unresolved returns the error for new breakpoints on [lo, hi] that float64 cannot hold.
+func Unresolved(lo, hi float64) error {
+	return fault.Cause(fault.TooLarge, "float64 cannot tell the new breakpoints apart near [%v, %v]", lo, hi)
 }

@@ -17,14 +17,14 @@ func EqualSteps(a, b *Mesh) (fineA, fineB, sum Mesh, ok bool, err error) {
 		if cells := (a.Hi - a.Lo + b.Hi - b.Lo) * Pow2(level); Wasteful(cells, a.N+b.N) && cells > sums {
 			return fineA, fineB, sum, false, nil
 		}
-		if fineA, err = a.AtLevel(level); err != nil {
-			return fineA, fineB, sum, false, err
-		}
-		if fineB, err = b.AtLevel(level); err != nil {
-			return fineA, fineB, sum, false, err
-		}
+		var errA, errB error
+		fineA, errA = a.AtLevel(level)
+		fineB, errB = b.AtLevel(level)
 		first := fineA.First + fineB.First
 		sum, err = NewDyadic(level, first, first+fineA.N+fineB.N)
+		if a.Level != b.Level && (errA != nil || errB != nil || err != nil) {
+			return fineA, fineB, sum, false, nil // too far from the origin for the finer level
+		}
 		return fineA, fineB, sum, true, err
 	}
 	partsA, partsB := commonStep(a, b)
@@ -69,4 +69,14 @@ func commonStep(a, b *Mesh) (partsA, partsB float64) {
 		}
 	}
 	return 0, 0
+}
+
+// EvenInside reports whether an uneven mesh is even but for its end cells, as an even one is after Clip, and long
+// enough for that to matter.
+func (m *Mesh) EvenInside() bool {
+	const fewCells = 16
+	if m.Step > 0 || m.N < fewCells || math.Abs(m.Width(1)-m.Width(2)) > 4*maxJitter*m.Width(1) {
+		return false
+	}
+	return classify(m.List.Breaks[1:m.N]).Step > 0
 }

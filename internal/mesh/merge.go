@@ -32,15 +32,15 @@ func roundingScale(a, b *Mesh) float64 {
 
 // merge returns the mesh of both meshes' breakpoints on the extent. Of two that are the same but for rounding it keeps
 // the left one, so that both points fall in the cell that they open; at the closed right end it keeps the right one.
-// With keepEnds, b's win.
-func merge(a, b *Mesh, extent Extent, keepEnds bool) (Mesh, error) {
+// The ends of the extent Second stay as they are.
+func merge(a, b *Mesh, extent Extent) (Mesh, error) {
 	lo, hi := extent.of(a, b)
 	i, j := a.Find(lo), b.Find(lo)
 	lastA, lastB := a.Find(hi)+1, b.Find(hi)+1
 	if err := checkListed(lastA - i + lastB - j); err != nil {
 		return Mesh{}, err
 	}
-	exact := a.Kind == Dyadic && b.Kind == Dyadic && !keepEnds
+	exact := a.Kind == Dyadic && b.Kind == Dyadic
 	scale := roundingScale(a, b)
 	breaks := make([]float64, 0, lastA-i+lastB-j+2)
 	for i <= lastA || j <= lastB {
@@ -68,7 +68,7 @@ func merge(a, b *Mesh, extent Extent, keepEnds bool) (Mesh, error) {
 		}
 		switch {
 		case right < lo || left > hi:
-		case both && keepEnds:
+		case both && extent == Second && (y == lo || y == hi):
 			breaks = append(breaks, y)
 		case right >= hi:
 			breaks = append(breaks, right)

@@ -23,7 +23,7 @@ func dyadicBetween(level int, lo, hi float64) (Mesh, error) {
 	return NewDyadic(level, int(a), int(b))
 }
 
-// Split returns the mesh with each cell cut in 2^levels.
+// Split returns the mesh with each cell cut in 2^levels, or in as many parts as float64 can tell apart.
 func (m *Mesh) Split(levels int) (Mesh, error) {
 	if levels > 2*MaxLevel || math.Ldexp(float64(m.N), levels) > MaxIndex {
 		return Mesh{}, fault.Cause(fault.TooLarge, "%d·2^%d cells; cell indices must stay within ±2^53", m.N, levels)
@@ -35,50 +35,59 @@ func (m *Mesh) Split(levels int) (Mesh, error) {
 	case Uniform:
 		fine := *m
 		fine.N, fine.First, fine.Step = m.N<<levels, m.First<<levels, m.Step*part
-		if math.Ldexp(math.Abs(float64(m.First)), levels) <= MaxIndex {
-			return fine.settle()
+		if fine = fine.simplest(); math.Ldexp(math.Abs(float64(m.First)), levels) <= MaxIndex && (fine.Kind == Dyadic || fine.resolved()) {
+			return fine, nil
 		}
 	}
-	return computed(m.N<<levels, func(i int) float64 {
+	fine, _, err := distinct(m.N<<levels, func(i int) float64 {
 		cell := i >> levels
 		if cell == m.N {
 			return m.Hi
 		}
 		return m.Break(cell) + float64(float64(i-cell<<levels)*part*m.Width(cell))
 	})
+	return fine, err
 }
+
+// Image is a moved mesh. Closed lists, in its order, the cells that rounding has left no width, and that it lacks.
+type Image struct {
+	Mesh
+	Closed []int
+}
+
+func whole(m Mesh, err error) (Image, error) { return Image{Mesh: m}, err }
 
 // Translate returns the mesh moved right by a whole number. A Dyadic mesh of negative level stays Dyadic only if k is
 // a whole number of its cells.
-func (m *Mesh) Translate(k int) (Mesh, error) {
+func (m *Mesh) Translate(k int) (Image, error) {
 	if k < -MaxIndex || k > MaxIndex {
-		return Mesh{}, fault.Cause(fault.TooLarge, "a shift of %d is outside ±2^53", k)
+		return Image{}, fault.Cause(fault.TooLarge, "a shift of %d is outside ±2^53", k)
 	}
 	if cells := math.Ldexp(float64(k), m.Level); m.Kind == Dyadic && cells == math.Trunc(cells) {
 		if math.Abs(cells) > 2*MaxIndex {
-			return Mesh{}, fault.Cause(fault.TooLarge, "a shift of %d at level %d takes cell indices outside ±2^53", k, m.Level)
+			return Image{}, fault.Cause(fault.TooLarge, "a shift of %d at level %d takes cell indices outside ±2^53", k, m.Level)
 		}
-		return NewDyadic(m.Level, m.First+int(cells), m.First+m.N+int(cells))
+		return whole(NewDyadic(m.Level, m.First+int(cells), m.First+m.N+int(cells)))
 	}
 	return m.Map(func(x float64) float64 { return x + float64(k) }, 1)
 }
 
 // Dilate returns the mesh with every breakpoint divided by 2^d.
-func (m *Mesh) Dilate(d int) (Mesh, error) {
+func (m *Mesh) Dilate(d int) (Image, error) {
 	if d < -MaxLevel || d > MaxLevel {
-		return Mesh{}, fault.Cause(fault.TooLarge, "a change of %d levels is outside ±%d", d, MaxLevel)
+		return Image{}, fault.Cause(fault.TooLarge, "a change of %d levels is outside ±%d", d, MaxLevel)
 	}
 	if m.Kind == Dyadic {
-		return NewDyadic(m.Level+d, m.First, m.First+m.N)
+		return whole(NewDyadic(m.Level+d, m.First, m.First+m.N))
 	}
 	s := Pow2(-d)
 	return m.Map(func(x float64) float64 { return x * s }, s)
 }
 
 // Map returns the image of the mesh under an affine map of the given slope. A negative slope reverses the cells.
-func (m *Mesh) Map(affine func(float64) float64, slope float64) (Mesh, error) {
+func (m *Mesh) Map(affine func(float64) float64, slope float64) (Image, error) {
 	if m.N == 0 {
-		return *m, nil
+		return whole(*m, nil)
 	}
 	at := func(i int) float64 {
 		if slope < 0 {
@@ -92,10 +101,11 @@ func (m *Mesh) Map(affine func(float64) float64, slope float64) (Mesh, error) {
 			image.First = -m.First - m.N
 		}
 		if image = image.simplest(); image.Kind == Dyadic || image.resolved() {
-			return image, nil
+			return whole(image, nil)
 		}
 	}
-	return computed(m.N, at)
+	image, closed, err := distinct(m.N, at)
+	return Image{image, closed}, err
 }
 
 // Clip returns the part of the mesh between lo and hi. An end within rounding of a breakpoint leaves no sliver.
@@ -105,5 +115,5 @@ func (m *Mesh) Clip(lo, hi float64) (Mesh, error) {
 		return Mesh{}, nil
 	}
 	window := classify([]float64{lo, hi})
-	return merge(m, &window, Overlap, true)
+	return merge(m, &window, Second)
 }

@@ -65,7 +65,7 @@ func (f *Function) survey() *survey {
 			}
 			lead := f.measure(w, i, c)
 			if before != nil {
-				if gap := math.Abs(c.left - before.right); gap > 2*(c.noise+before.noise) && gap > f.drift(w, i) {
+				if gap := math.Abs(c.left - before.right); gap > 2*(c.noise+before.noise) && gap > f.drift(w, i, i-1)+f.drift(w, i, i) {
 					s.joints[i], found = jump, true
 				}
 				s.cuts[i] = math.Abs(math.Abs(f.leadRatio(i, leadBefore, lead))-1) < sameTerm
@@ -143,16 +143,13 @@ func (s *survey) shareAcrossCuts() {
 	}
 }
 
-// drift returns how much the values beside breakpoint i owe to the rounding of the breakpoint itself.
-func (f *Function) drift(w *worker, i int) (drift float64) {
+// drift returns how much cell j's value at its breakpoint i owes to the rounding of the breakpoint itself.
+func (f *Function) drift(w *worker, i, j int) float64 {
 	if f.Mesh.Kind == mesh.Dyadic {
 		return 0
 	}
-	for j := max(i-1, 0); j < min(i+1, f.Mesh.N); j++ {
-		slope := 2 * legendre.EvalDerived(f.row(w.other, j), 1, float64(i-j))
-		drift += math.Abs(slope) * min(eps*math.Abs(f.Mesh.Break(i))/f.Mesh.Width(j), 1.0/64)
-	}
-	return drift
+	slope := 2 * legendre.EvalDerived(f.row(w.other, j), 1, float64(i-j))
+	return math.Abs(slope) * min(2*eps*math.Abs(f.Mesh.Break(i))/f.Mesh.Width(j), 1.0/64)
 }
 
 func (s *survey) gap(i int) float64 { return math.Abs(s.cells[i].left - s.cells[i-1].right) }

@@ -21,22 +21,30 @@ func (s *survey) signs(w *worker, i int) (before, after sign) {
 		}
 	}
 	if s.joints[i] != jump {
-		c, value := s.precise(i)
-		both := s.signAt(w, i, c, value, max(s.cells[i-1].noise, s.cells[i].noise))
+		// The side that is surer of its value decides: a steep, narrow cell must not overrule a wide one.
+		a, b, surer := &s.cells[i-1], &s.cells[i], i
+		if a.noise+s.drift(w, i, i-1) < b.noise+s.drift(w, i, i) {
+			surer = i - 1
+		}
+		both := s.signAt(w, i, surer, max(a.noise, b.noise))
 		return both, both
 	}
 	if i > 0 {
-		before = s.signAt(w, i, &s.cells[i-1], s.cells[i-1].right, 0)
+		before = s.signAt(w, i, i-1, 0)
 	}
 	if i < len(s.cells) {
-		after = s.signAt(w, i, &s.cells[i], s.cells[i].left, 0)
+		after = s.signAt(w, i, i, 0)
 	}
 	return before, after
 }
 
-// signAt judges c's value at breakpoint i. If it is small for c, noise from outside c may explain it too.
-func (s *survey) signAt(w *worker, i int, c *cell, value, outside float64) sign {
-	if size := math.Abs(value); size <= c.size/16 && (size <= 2*outside || size <= s.drift(w, i)) {
+// signAt judges cell j's value at breakpoint i. If it is small for the cell, noise from outside may explain it too.
+func (s *survey) signAt(w *worker, i, j int, outside float64) sign {
+	c, value := &s.cells[j], s.cells[j].left
+	if j < i {
+		value = c.right
+	}
+	if size := math.Abs(value); size <= c.size/16 && (size <= 2*outside || size <= s.drift(w, i, j)) {
 		return 0
 	}
 	return signOf(value, c.noise)

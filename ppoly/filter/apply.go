@@ -11,8 +11,8 @@ func (f Filter) Apply(x []float64, b Boundary) []float64 {
 	return f.onSlice("filter.Filter.Apply", x, start{boundary: b})
 }
 
-// Array is like [Filter.Apply], for a signal that stays on its device.
-func (f Filter) Array(x gpu.Array, b Boundary) gpu.Array {
+// ApplyArray is like [Filter.Apply], for a signal that stays on its device.
+func (f Filter) ApplyArray(x gpu.Array, b Boundary) gpu.Array {
 	return f.onArray("filter.Filter.Array", x, signal(x.Len()), start{boundary: b})
 }
 
@@ -43,7 +43,7 @@ func (f Filter) ColumnsFrom(m, outputs gpu.Matrix) gpu.Matrix {
 	return f.onMatrix("filter.Filter.ColumnsFrom", m, columnsOf(m), from(device.Held(&outputs), columnsOf(outputs)))
 }
 
-// Prefilter returns the coefficients of the spline through evenly spaced samples. It is BSpline(degree).Array(samples, b).
+// Prefilter returns the coefficients of the spline through evenly spaced samples. It is BSpline(degree).ApplyArray(samples, b).
 func Prefilter(samples gpu.Array, degree int, b Boundary) gpu.Array {
 	return BSpline(degree).onArray("filter.Prefilter", samples, signal(samples.Len()), start{boundary: b})
 }

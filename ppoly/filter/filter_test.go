@@ -116,7 +116,7 @@ func TestEmptyInput(t *testing.T) {
 	f := filter.Gaussian(2)
 	for _, b := range boundaries {
 		rows, cols := f.Columns(gpu.NewMatrix(0, 3, nil), b).Dims()
-		if len(f.Apply(nil, b)) != 0 || f.Array(gpu.Array{}, b).Len() != 0 || rows != 0 || cols != 3 {
+		if len(f.Apply(nil, b)) != 0 || f.ApplyArray(gpu.Array{}, b).Len() != 0 || rows != 0 || cols != 3 {
 			t.Errorf("%v: an empty input changed its shape", b)
 		}
 	}

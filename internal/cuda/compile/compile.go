@@ -27,13 +27,13 @@ import (
 const newestArch = 90
 
 var includes = sync.OnceValues(func() ([]nvrtc.Include, error) {
-	entries, err := fs.ReadDir(kernels.Files, ".")
+	entries, err := fs.ReadDir(kernels.Files(), ".")
 	if err != nil {
 		return nil, err
 	}
 	files := make([]nvrtc.Include, len(entries))
 	for i, entry := range entries {
-		text, err := kernels.Files.ReadFile(entry.Name())
+		text, err := kernels.Files().ReadFile(entry.Name())
 		if err != nil {
 			return nil, err
 		}

@@ -49,7 +49,7 @@ func TestEveryKernelCompiles(t *testing.T) {
 		}
 		compiled[p.File] = true
 	}
-	files, _ := fs.Glob(kernels.Files, "*.cu")
+	files, _ := fs.Glob(kernels.Files(), "*.cu")
 	for _, file := range files {
 		if !compiled[file] {
 			t.Errorf("%s is missing from everyProgram", file)
