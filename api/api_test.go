@@ -1,6 +1,8 @@
 // Package api_test holds the public packages to exported.txt. To record additions:
 //
 //	go test ./api -record
+//
+// That never drops a line. To break compatibility on purpose, first delete the old line by hand.
 package api_test
 
 import (
