@@ -7,6 +7,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/internal/parallel"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 // run is how many terms are added plainly before their sum joins a compensated one.
@@ -16,10 +17,8 @@ const run = 64
 type total struct{ sum, lost float64 }
 
 func (t *total) add(x float64) {
-	sum := t.sum + x
-	part := sum - t.sum
-	t.lost += (t.sum - (sum - part)) + (x - part)
-	t.sum = sum
+	sum, lost := rounding.Sum(t.sum, x)
+	t.sum, t.lost = sum, t.lost+lost
 }
 
 func (t *total) value() float64 { return t.sum + t.lost }

@@ -4,6 +4,7 @@ import (
 	"gonum.org/v1/gonum/integrate/quad"
 
 	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 // pair holds the tables and scratch space for convolving one cell with another.
@@ -79,7 +80,6 @@ func reflect(dst, row []float64) []float64 {
 type point struct{ rounded, lost float64 }
 
 func exactSum(a, b float64) point {
-	sum := a + b
-	part := sum - a
-	return point{sum, (a - (sum - part)) + (b - part)}
+	sum, lost := rounding.Sum(a, b)
+	return point{sum, lost}
 }

@@ -1,14 +1,17 @@
 package recursion
 
-import "math"
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/rounding"
+)
 
 // wide is a number of about 32 digits, as an unevaluated sum.
 type wide struct{ hi, lo float64 }
 
 func exactSum(a, b float64) wide {
-	sum := a + b
-	part := sum - a
-	return wide{sum, (a - (sum - part)) + (b - part)}
+	sum, lost := rounding.Sum(a, b)
+	return wide{sum, lost}
 }
 
 func (a wide) plus(b wide) wide {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -188,9 +189,8 @@ func (f *density) poly(op string) ppoly.Poly {
 type point struct{ rounded, lost float64 }
 
 func exactSum(a, b float64) point {
-	sum := a + b
-	part := sum - a
-	return point{sum, (a - (sum - part)) + (b - part)}
+	sum, lost := rounding.Sum(a, b)
+	return point{sum, lost}
 }
 
 func (p point) plus(x float64) point {

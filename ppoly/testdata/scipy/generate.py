@@ -67,10 +67,7 @@ def main() -> None:
     np.save(HERE / "single.npy", np.arange(3.0))
     paths = [HERE / f"{name}.npz" for name in readable()]
     paths += sorted((HERE.parent / "golden").glob("*.npz"))
-    lines = [
-        f'"{path.parent.name}/{path.name}": {json.dumps(values(path))}'
-        for path in paths
-    ]
+    lines = [f'"{path.parent.name}/{path.name}": {json.dumps(values(path))}' for path in paths]
     (HERE / "values.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
