@@ -1,5 +1,5 @@
 # Any Debian or Ubuntu image with Go 1.26 in /usr/local/go will do.
-ARG BASE=docker.io/library/golang:1.26.8-bookworm
+ARG BASE=golang:1.26.8-bookworm
 FROM ${BASE}
 
 RUN apt-get update \
@@ -18,7 +18,7 @@ RUN cd ~/piecewise && go mod download && go install ./cmd/ppoly
 
 # With gonb the build fails unless GoNB is installed; builtin leaves it out.
 ARG KERNEL=gonb
-ARG GOPROXY=https://proxy.golang.org,direct
+ARG GOPROXY
 ENV PPOLY_KERNEL=${KERNEL}
 RUN PIP_NO_CACHE_DIR=1 ppoly install -cuda
 
