@@ -166,6 +166,14 @@ func TestThousands(t *testing.T) {
 	isFault(t, "the other mark", err, ppoly.ErrDamaged, "decimal mark '.'")
 }
 
+func TestHeaderShowsThatCommasSeparate(t *testing.T) {
+	for _, header := range []string{"x,y\n", "x (s),y (V)\n", "Run 7\n\nx,y\n"} {
+		gives(t, header+"1,1 234\n2,2 500\n", 1, 2, []float64{1, 2}, []float64{1234, 2500})
+		gives(t, header+"1 000,5\n2 000,6\n", 1, 2, []float64{1000, 2000}, []float64{5, 6})
+	}
+	gives(t, "x,s y,V\n1,5 200,5\n2,5 300,5\n", 1, 2, []float64{1.5, 2.5}, []float64{200.5, 300.5})
+}
+
 // Whatever is wrong with a row, and wherever it stands, the error names its line.
 func TestNoRowIsDropped(t *testing.T) {
 	spoilt := []string{"7|abc", "abc|7", "7|", "|7", "7", "7|8|9", "7|NaN", "-Inf|7", "NaN|NaN", "NA|NA", "N/A|N/A", "-|-", "#N/A|7", "#DIV/0!|#DIV/0!",
