@@ -110,5 +110,6 @@ var (
 	// spoiltNumber matches a number with a slip in it, such as 1.2.3, 1O, O.5 or 3 V, but not a name such as 2theta or x1.
 	spoiltNumber = regexp.MustCompile(`^[^\pL\d]*\d[^\pL]*(\pL[^\pL]*)?$|^[^\pL\d]*\d*[.,]\d|^\pL[.,]\d+$`)
 	// missingValue matches what programs write in place of a number.
-	missingValue = regexp.MustCompile(`^(NA|[-?*.–—]+|#+|#[A-Z/0]+[!?]|(?i:#?n/a|n\.a\.|[-+]?(nan|inf|infinity)|null|none|missing|err|error|ovf|overflow))$`)
+	missingValue = regexp.MustCompile(`^(NA|[-?*.–—]+|#+|#[¡¿]?[\p{Lu}/0]+[!?]|#NV|#\p{Lu}/\p{Lu}|` +
+		`(?i:#?n/a|n\.a\.|[-+]?(nan|inf|infinity)|null|none|missing|err|error|ovf|overflow))$`)
 )

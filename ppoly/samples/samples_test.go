@@ -177,7 +177,8 @@ func TestHeaderShowsThatCommasSeparate(t *testing.T) {
 // Whatever is wrong with a row, and wherever it stands, the error names its line.
 func TestNoRowIsDropped(t *testing.T) {
 	spoilt := []string{"7|abc", "abc|7", "7|", "|7", "7", "7|8|9", "7|NaN", "-Inf|7", "NaN|NaN", "NA|NA", "N/A|N/A", "-|-", "#N/A|7", "#DIV/0!|#DIV/0!",
-		"####|7", "1O|2O", "O.5|l.5", "1.2.3|4.5.6", "7/8", "7|1e999", "0x10|7", "1_000|7", "7|5%", "7|\"8", "7.5kg|8.5kg", "(7.5)|(8)", "<0.1|<0.2"}
+		"####|7", "1O|2O", "O.5|l.5", "1.2.3|4.5.6", "7/8", "7|1e999", "0x10|7", "1_000|7", "7|5%", "7|\"8", "7.5kg|8.5kg", "(7.5)|(8)", "<0.1|<0.2",
+		"#NV|#NV", "#N/D|#N/D", "#Н/Д|#Н/Д", "#¡VALOR!|#¡VALOR!", "#ÜBERLAUF!|#NV"}
 	for _, separator := range []string{",", ";", "\t", " "} {
 		for _, top := range []string{"", "x|y\n", "A long title\n\nx|y\ns|V\n", "# x|y\n", "A long title\n"} {
 			bad := spoilt
