@@ -53,7 +53,9 @@ func DataLines(first, last int) Option {
 func settingsOf(opts []Option) (settings, error) {
 	var s settings
 	for _, set := range opts {
-		set(&s)
+		if set != nil {
+			set(&s)
+		}
 	}
 	if s.err == nil && s.first > 0 && s.header >= s.first {
 		s.err = fault.Cause(fault.Invalid, "the header, on line %d, must lie above the data, from line %d", s.header, s.first)

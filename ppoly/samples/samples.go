@@ -69,6 +69,9 @@ func Read(r io.Reader, opts ...Option) (*Table, error) {
 }
 
 func read(r io.Reader, size int64, opts []Option) (*Table, error) {
+	if r == nil {
+		return nil, fault.Cause(fault.Invalid, "the reader is nil")
+	}
 	s, err := settingsOf(opts)
 	if err != nil {
 		return nil, err

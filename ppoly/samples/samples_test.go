@@ -243,6 +243,12 @@ func TestOptionsPlaceTheRows(t *testing.T) {
 	}
 }
 
+func TestNilArguments(t *testing.T) {
+	gives(t, rows, 1, 2, wantX, wantY, nil)
+	_, err := samples.Read(nil)
+	isFault(t, "no reader", err, ppoly.ErrInvalid, "the reader is nil")
+}
+
 func TestColumnKeys(t *testing.T) {
 	table := ppoly.Must(samples.Read(strings.NewReader("t,T,Flow  rate (l/s),v,v\n1,2,3,4,5\n")))
 	for key, want := range map[any]float64{"t": 1, "T": 2, "flow rate": 3, "FLOW RATE (L/S) ": 3, 5: 5} {
