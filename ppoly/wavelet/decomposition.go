@@ -180,8 +180,11 @@ func (d Decomposition) Len() (n int) {
 	return n
 }
 
-// Keep returns the decomposition with only the terms for which keep is true.
+// Keep returns the decomposition with only the terms for which keep is true. It panics if keep is nil.
 func (d Decomposition) Keep(keep func(Term) bool) Decomposition {
+	if keep == nil {
+		panic(fault.New("Decomposition.Keep", fault.Invalid, "the function is nil"))
+	}
 	kept := func(j int, q sequence) (out sequence) {
 		for _, r := range q {
 			size := d.shape.size()

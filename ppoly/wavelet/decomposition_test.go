@@ -165,6 +165,7 @@ func TestBadDecompositions(t *testing.T) {
 	fails(t, ppoly.Try(func() { w.DecomposeBetween(f, 0, 40) }), ppoly.ErrTooLarge, "memory")
 	fails(t, ppoly.Try(func() { w.DecomposeBetween(f, math.MinInt, 2) }), ppoly.ErrTooLarge, "limits")
 	fails(t, ppoly.Try(func() { w.DecomposeBetween(f, 0, 2).Detail(2) }), ppoly.ErrInvalid, "level 2")
+	fails(t, ppoly.Try(func() { w.DecomposeBetween(f, 0, 2).Keep(nil) }), ppoly.ErrInvalid, "nil")
 }
 
 func BenchmarkRoundTrip(b *testing.B) {
