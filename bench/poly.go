@@ -9,7 +9,7 @@ import (
 )
 
 func init() {
-	rows = append(rows,
+	rows = slices.Insert(rows, 0, // first, before the gigabyte arrays of other rows have grown the heap
 		evaluate(onGPU, 27, 3, 10, ""), evaluate(onGPU, 27, 7, 10, ""), evaluate(onGPU, 27, 15, 10, ""),
 		evaluate(onGPU, 27, 3, 20, ""), evaluate(onGPU, 27, 3, 10, sorted), evaluate(onGPU, 27, 7, 10, sorted),
 		evaluate(onGPU, 27, 3, 20, sorted), evaluate(onGPU, 27, 7, 20, sorted), evaluate(onGPU, 27, 3, 10, fromHost),

@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	rows = append(rows, cubicSpline(20), uniformSpline(oneThread, 20), uniformSpline(onGPU, 24), splineRoots(20))
+	rows = append(rows, cubicSpline(20), uniformSpline(20), splineRoots(20))
 }
 
 // noiseOnGrid returns noise around zero at evenly spaced points, 0.001 apart to rounding.
@@ -37,8 +37,8 @@ func cubicSpline(logSamples int) row {
 	}}
 }
 
-func uniformSpline(where place, logSamples int) row {
-	return row{where, fmt.Sprintf("spline.Uniform, cubic, 2^%d samples", logSamples), func() trial {
+func uniformSpline(logSamples int) row {
+	return row{oneThread, fmt.Sprintf("spline.Uniform, cubic, 2^%d samples", logSamples), func() trial {
 		x, y := noiseOnGrid(logSamples)
 		samples := gpu.NewArray(y)
 		return splineTrial("mirrored", func() (ppoly.Poly, error) { return spline.UniformArray(0, x[1], samples, 3, filter.Mirror) }, x, y)

@@ -20,7 +20,7 @@ RUN cd ~/piecewise && go mod download && go install ./cmd/ppoly
 ARG KERNEL=gonb
 ARG GOPROXY
 ENV PPOLY_KERNEL=${KERNEL}
-RUN PIP_NO_CACHE_DIR=1 ppoly install -cuda
+RUN PIP_NO_CACHE_DIR=1 PIP_CONSTRAINT=~/piecewise/docker/constraints.txt ppoly install -cuda
 
 WORKDIR /home/ppoly/notebooks
 VOLUME /home/ppoly/notebooks
