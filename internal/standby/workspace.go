@@ -154,9 +154,6 @@ func (w *workspace) build(ctx context.Context, program *cell.Program) (string, e
 
 	executable := filepath.Join(w.dir, "cell.exe") // Windows needs the suffix, and nothing else minds it
 	args = append(args, "-buildvcs=false", "-o", executable)
-	if !strings.Contains(os.Getenv("GOFLAGS"), "-ldflags") {
-		args = append(args, "-ldflags=-s -w") // links faster, and tracebacks keep their lines
-	}
 	var stdout, stderr bytes.Buffer
 	if err := w.processes.Run(ctx, w.goCommand(args...), &stdout, &stderr); err != nil {
 		if stderr.Len() == 0 {
