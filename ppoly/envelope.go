@@ -1,11 +1,11 @@
 package ppoly
 
 import (
+	"github.com/piecewisepoly/piecewise/internal/cpu"
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/limit"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
-	"github.com/piecewisepoly/piecewise/internal/parallel"
 	"github.com/piecewisepoly/piecewise/internal/roots"
 )
 
@@ -34,7 +34,16 @@ func (f Poly) Minimum(q Poly) Poly {
 // analysedMinus is like analysed for f − q, with both on one mesh and of one degree.
 func (f Poly) analysedMinus(op string, q Poly) *roots.Function {
 	target, degree := commonMesh(op, &f.mesh, &q.mesh, mesh.Span), max(f.degree, q.degree)
-	f, q = sumOn(op, target, degree, []float64{1}, []Poly{f}), sumOn(op, target, degree, []float64{1}, []Poly{q})
+	onTarget := func(g Poly) Poly {
+		if g.degree == degree && g.mesh.N == target.N && g.mesh.N > 0 {
+			if offset, same := mesh.Offset(&g.mesh, &target); same && offset == 0 {
+				g.mesh = target
+				return g
+			}
+		}
+		return sumOn(op, target, degree, []float64{1}, []Poly{g})
+	}
+	f, q = onTarget(f), onTarget(q)
 	g := f.analysed(op, 0)
 	g.Minus, g.Bound = q.data.Host(op), max(f.bound, q.bound)
 	return g
@@ -44,37 +53,35 @@ func (f Poly) analysedMinus(op string, q Poly) *roots.Function {
 // elsewhere.
 func bySign(op string, g *roots.Function, positive, negative []float64, factor float64) Poly {
 	parts, width, old := g.Parts(), g.Width, g.Mesh
-	fault.Check(op, limit.Values(len(parts), width))
-	target := *old
-	if len(parts) > old.N {
-		breaks := make([]float64, len(parts)+1)
-		for i, part := range parts {
+	fault.Check(op, limit.Values(parts.Len, width))
+	var breaks []float64
+	if parts.Len > old.N {
+		breaks = cpu.Unzeroed(parts.Len + 1)
+		breaks[parts.Len] = old.Hi
+	}
+	values := cpu.Unzeroed(parts.Len * width)
+	parts.Each(func(i int, part roots.Part, scratch []float64) {
+		if breaks != nil {
 			breaks[i] = part.Start
 		}
-		breaks[len(parts)] = old.Hi
-		var err error
-		target, err = mesh.FromBreaks(breaks)
-		fault.Check(op, err)
-	}
-	values := make([]float64, len(parts)*width)
-	parallel.For(len(parts), parallel.Grain(width*width), func(from, to int) {
-		scratch := make([]float64, width)
-		for i := from; i < to; i++ {
-			part, source, weight := parts[i], positive, 1.0
-			if part.Negative {
-				source, weight = negative, factor
-			}
-			dst, row := values[i*width:][:width], source[part.Cell*width:][:width]
-			lo, hi := old.Break(part.Cell), old.Break(part.Cell+1)
-			if end := target.Break(i + 1); part.Start == lo && end == hi {
-				copy(dst, row)
-			} else {
-				legendre.Restrict(dst, row, (part.Start-lo)/(hi-lo), (end-part.Start)/(hi-lo), scratch)
-			}
-			for k := range dst {
-				dst[k] = weight*dst[k] + 0 // adding zero turns −0 into 0
-			}
+		source, weight := positive, 1.0
+		if part.Negative {
+			source, weight = negative, factor
+		}
+		dst, row := values[i*width:][:width], source[part.Cell*width:][:width]
+		if lo, hi := old.Break(part.Cell), old.Break(part.Cell+1); part.Start == lo && part.End == hi {
+			copy(dst, row)
+		} else {
+			legendre.Restrict(dst, row, (part.Start-lo)/(hi-lo), (part.End-part.Start)/(hi-lo), scratch)
+		}
+		for k := range dst {
+			dst[k] = weight*dst[k] + 0 // adding zero turns −0 into 0
 		}
 	})
+	if breaks == nil {
+		return computed(op, *old, values, width)
+	}
+	target, err := mesh.FromBreaks(breaks)
+	fault.Check(op, err)
 	return computed(op, target, values, width)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/parallel"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 // Moment returns ∫ (x − centre)^n·f(x) dx. It works in distances from the centre, so a centre near the support loses
@@ -18,12 +19,13 @@ func (f Poly) Moment(n int, centre float64) float64 {
 	grain := parallel.Grain(8 + n*n)
 	sums := make([]float64, parallel.Chunks(m.N, grain))
 	parallel.For(m.N, grain, func(from, to int) {
-		cells, scratch := make([]float64, to-from), make([]float64, n+1)
+		var sum rounding.Total
+		scratch := make([]float64, n+1)
 		for i := from; i < to; i++ {
 			step := m.Width(i)
-			cells[i-from] = step * legendre.Moment(rows[i*width:][:width], n, m.Break(i)-centre+step/2, step/2, scratch)
+			sum.Add(step * legendre.Moment(rows[i*width:][:width], n, m.Break(i)-centre+step/2, step/2, scratch))
 		}
-		sums[from/grain] = floats.SumCompensated(cells)
+		sums[from/grain] = sum.Value()
 	})
 	return finiteResult(op, floats.SumCompensated(sums))
 }
@@ -31,5 +33,5 @@ func (f Poly) Moment(n int, centre float64) float64 {
 // NormL1 returns the L1 norm ∫ |f(x)| dx, without building |f|.
 func (f Poly) NormL1() float64 {
 	const op = "NormL1"
-	return finiteResult(op, floats.SumCompensated(f.analysed(op, 0).AbsIntegrals()))
+	return finiteResult(op, f.analysed(op, 0).AbsIntegral())
 }

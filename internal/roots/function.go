@@ -1,9 +1,10 @@
 package roots
 
 import (
-	"math"
+	"cmp"
+	"slices"
+	"sync"
 
-	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/internal/parallel"
 )
@@ -15,6 +16,8 @@ type Function struct {
 	Rows, Minus []float64 // Legendre rows, end to end; Minus may be nil
 	Level       float64
 	Bound       float64 // no term's coefficient is larger
+
+	blockLength int // for tests: no result may depend on it
 }
 
 // unit returns the factor on all values inside this package, which leaves room for sums and slopes.
@@ -49,44 +52,51 @@ func (f *Function) x(i int, t float64) float64 {
 	return lo + t*(hi-lo)
 }
 
-// powerGrowth holds eps·P_k(3)/8. P_k(3) sums the sizes of p_k's coefficients in powers of t.
-var powerGrowth = func() (growth [17]float64) {
-	for k := range growth {
-		unit := make([]float64, k+1)
-		unit[k] = eps / 8
-		growth[k] = legendre.Eval(unit, 2)
-	}
-	return growth
-}()
+// A block is the run of cells that one goroutine takes at a time. What it knows of them stays in cache.
+const shortestBlock, longestBlock = 16, 1024
 
-// rounding returns the size of unit·row, and the noise that making and evaluating it leaves. A row of modest degree
-// may have been given in powers of t, whose terms cancel.
-func rounding(row []float64, unit float64) (size, noise float64) {
-	const mostFromPowers = 0x1p14 * eps
-	row = trimmed(row)
-	for k, c := range row {
-		c = math.Abs(unit * c)
-		size += c
-		if len(row) <= len(powerGrowth) {
-			noise += c * powerGrowth[k]
-		}
-	}
-	return size, min(noise, mostFromPowers*size) + float64(2+len(row))*eps*size + underflow
+// blocks returns the length of a block, and their number.
+func (f *Function) blocks() (length, count int) {
+	length = cmp.Or(f.blockLength, min(max(parallel.Grain(f.Width*f.Width), shortestBlock), longestBlock))
+	return length, parallel.Chunks(f.Mesh.N, length)
+}
+
+// block is the cells from one to just before another.
+type block struct{ index, from, to int }
+
+func (f *Function) block(index int) block {
+	length, _ := f.blocks()
+	return block{index, index * length, min((index+1)*length, f.Mesh.N)}
 }
 
 // worker holds what one goroutine needs to go through cells.
 type worker struct {
 	finder
 	buffer, other []float64
+	cells         []cell
+	found         []float64 // a block's results, until their number is known
+	negative      []bool    // likewise
 }
 
-// gather calls visit on runs of cells, on every core, and returns the results in order.
-func gather[T any](f *Function, visit func(w *worker, from, to int) T) []T {
-	grain := parallel.Grain(f.Width * f.Width)
-	results := make([]T, parallel.Chunks(f.Mesh.N, grain))
-	parallel.For(f.Mesh.N, grain, func(from, to int) {
-		buffers := make([]float64, 2*f.Width)
-		results[from/grain] = visit(&worker{buffer: buffers[:f.Width], other: buffers[f.Width:]}, from, to)
+var workers = sync.Pool{New: func() any { return new(worker) }}
+
+// with lends visit a worker for one block.
+func (f *Function) with(index int, visit func(w *worker, b block)) {
+	w := workers.Get().(*worker)
+	defer workers.Put(w)
+	w.buffer, w.other = resized(w.buffer, f.Width), resized(w.other, f.Width)
+	w.found, w.negative = w.found[:0], w.negative[:0]
+	visit(w, f.block(index))
+}
+
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// gather calls visit on each block, on every core, and returns the results in order.
+func gather[T any](f *Function, visit func(w *worker, b block) T) []T {
+	_, count := f.blocks()
+	results := make([]T, count)
+	parallel.For(count, 1, func(index, _ int) {
+		f.with(index, func(w *worker, b block) { results[index] = visit(w, b) })
 	})
 	return results
 }

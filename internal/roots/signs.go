@@ -4,62 +4,109 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/parallel"
 )
 
-// Part is an interval inside one cell on which a function keeps its sign. It ends where the next one starts.
+// Part is an interval inside one cell on which a function keeps its sign.
 type Part struct {
-	Start    float64
-	Cell     int
-	Negative bool
+	Start, End float64
+	Cell       int
+	Negative   bool
 }
 
-// Parts cuts the cells where f changes sign. No part is empty, or made by noise.
-func (f *Function) Parts() []Part {
+// Parts is a function's cells, cut where it changes sign. No part is empty, or made by noise.
+type Parts struct {
+	Len    int
+	f      *Function
+	blocks []blockParts
+}
+
+type blockParts struct {
+	first    int       // the number of its first part
+	cuts     []float64 // inside cells
+	negative []bool    // for each part
+}
+
+// Parts cuts the cells where f changes sign.
+func (f *Function) Parts() Parts {
 	s := f.survey()
-	return slices.Concat(gather(f, func(w *worker, from, to int) []Part {
-		parts := make([]Part, 0, to-from)
-		s.each(w, from, to, func(i int, left sign, zeros []zero) {
-			if left == 0 {
-				left = zeros[0].after
-			}
-			if left == 0 {
-				left = signOf(f.row(w.other, i)[0], 0)
-			}
-			parts = append(parts, Part{f.Mesh.Break(i), i, left < 0})
-			for _, z := range zeros {
-				x, last := f.x(i, z.t), &parts[len(parts)-1]
-				switch {
-				case z.before*z.after >= 0 || x >= f.Mesh.Break(i+1):
-				case x > last.Start:
-					parts = append(parts, Part{x, i, z.after < 0})
-				case last.Start > f.Mesh.Break(i):
-					parts = parts[:len(parts)-1] // two changes of sign at one float64 cancel
-				default:
-					last.Negative = z.after < 0
+	p := Parts{f: f, blocks: gather(f, func(w *worker, b block) blockParts {
+		v := s.window(w, b)
+		v.each(v.cutCell)
+		return blockParts{cuts: slices.Clone(w.found), negative: slices.Clone(w.negative)}
+	})}
+	for i := range p.blocks {
+		p.blocks[i].first = p.Len
+		p.Len += len(p.blocks[i].negative)
+	}
+	return p
+}
+
+// cutCell appends the parts of cell i to the worker's results.
+func (v *window) cutCell(i int, left sign, zeros []zero) {
+	w := v.w
+	if left == 0 {
+		left = zeros[0].after
+	}
+	if left == 0 {
+		left = signOf(v.row(w.other, i)[0], 0)
+	}
+	w.negative = append(w.negative, left < 0)
+	earlier := len(w.found)
+	for _, z := range zeros {
+		x, start, isCut := v.x(i, z.t), v.Mesh.Break(i), len(w.found) > earlier
+		if isCut {
+			start = w.found[len(w.found)-1]
+		}
+		switch {
+		case z.before*z.after >= 0 || x >= v.Mesh.Break(i+1):
+		case x > start:
+			w.found, w.negative = append(w.found, x), append(w.negative, z.after < 0)
+		case isCut: // two changes of sign at one float64 cancel
+			w.found, w.negative = w.found[:len(w.found)-1], w.negative[:len(w.negative)-1]
+		default:
+			w.negative[len(w.negative)-1] = z.after < 0
+		}
+	}
+}
+
+// Each calls visit on every part with its number, on every core. scratch has a row's length.
+func (p *Parts) Each(visit func(number int, part Part, scratch []float64)) {
+	parallel.For(len(p.blocks), 1, func(index, _ int) {
+		p.f.with(index, func(w *worker, b block) {
+			found := p.blocks[index]
+			part := Part{End: p.f.Mesh.Break(b.from), Cell: b.from}
+			for k, negative := range found.negative {
+				part.Start, part.End, part.Negative = part.End, p.f.Mesh.Break(part.Cell+1), negative
+				inside := len(found.cuts) > 0 && found.cuts[0] < part.End
+				if inside {
+					part.End, found.cuts = found.cuts[0], found.cuts[1:]
+				}
+				if visit(found.first+k, part, w.buffer); !inside {
+					part.Cell++
 				}
 			}
 		})
-		return parts
-	})...)
+	})
 }
 
-// AbsIntegrals returns ∫|f| over each cell. It cuts in the cell's own variable, so position costs no accuracy.
-func (f *Function) AbsIntegrals() []float64 {
-	integrals := make([]float64, f.Mesh.N)
-	gather(f, func(w *worker, from, to int) (none struct{}) {
+// AbsIntegral returns ∫|f|. It cuts in each cell's own variable, so position costs no accuracy.
+func (f *Function) AbsIntegral() float64 {
+	return floats.SumCompensated(gather(f, func(w *worker, b block) float64 {
 		part := make([]float64, f.Width)
-		for i := from; i < to; i++ {
+		for i := b.from; i < b.to; i++ {
 			row := f.row(w.buffer, i)
 			mean := math.Abs(row[0])
 			if 2*mean < sumAbs(row) {
 				mean = w.meanAbs(row, w.ownZeros(f.row(w.other, i)), part)
 			}
-			integrals[i] = mean * f.Mesh.Width(i) / f.unit()
+			w.found = append(w.found, mean*f.Mesh.Width(i)/f.unit())
 		}
-		return none
-	})
-	return integrals
+		return floats.SumCompensated(w.found)
+	}))
 }
 
 func (w *worker) meanAbs(row []float64, zeros []zero, part []float64) (mean float64) {

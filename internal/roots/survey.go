@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
@@ -22,14 +21,6 @@ const (
 	sameTerm = 0x1p-36
 )
 
-// cell is what the survey knows of a cell.
-type cell struct {
-	left, right float64 // the values at its ends
-	size        float64 // bounds its values
-	terms       float64 // bounds the values of the terms that it is the difference of
-	noise       float64
-}
-
 // joint says how two cells meet.
 type joint uint8
 
@@ -37,181 +28,159 @@ const (
 	tight joint = iota // within their own rounding
 	loose              // within the rounding of larger cells that they are continuous with
 	jump               // not at all; so too at the bounds
+
+	cut joint = 4 // a flag: they are parts of one polynomial, up to sign
 )
 
-// survey holds a Function's noise and continuity.
+// survey holds what decides a cell's noise from afar, in a byte for each cell. A window adds the rest, a block at a time.
 type survey struct {
 	*Function
-	cells     []cell
-	joints    []joint // one for each breakpoint
-	mostDrift float64 // the share of a cell's size above which drift is not worth computing
-	cuts      []bool  // whether the cells beside a breakpoint are parts of one polynomial, up to sign
+	joints    []joint  // one for each breakpoint
+	shares    []shares // one for each block
+	mostDrift float64  // the share of a cell's size above which drift is not worth computing
 }
+
+func (s *survey) joint(i int) joint { return s.joints[i] &^ cut }
+
+// carriesOn reports whether one polynomial goes through breakpoint i.
+func (s *survey) carriesOn(i int) bool { return s.joints[i]&cut != 0 && s.joint(i) != jump }
 
 func (f *Function) survey() *survey {
 	n := f.Mesh.N
-	s := &survey{Function: f, cells: make([]cell, n), joints: make([]joint, n+1), cuts: make([]bool, n+1)}
+	s := &survey{Function: f, joints: make([]joint, n+1)}
 	s.joints[0], s.joints[n] = jump, jump
 	if f.Mesh.Kind != mesh.Dyadic {
 		s.mostDrift = 1.0 / 16
 	}
-	gaps := gather(f, func(w *worker, from, to int) (found bool) {
-		var before *cell
-		var leadBefore term
-		for i := max(from-1, 0); i < to; i++ {
-			c := &s.cells[i]
-			if i < from {
-				c = new(cell) // another goroutine fills that one
+	s.findLoose(gather(f, func(w *worker, b block) stretches {
+		v := s.measured(w, b, 1)
+		for i := max(b.from, 1); i < b.to; i++ {
+			before, c := v.cell(i-1), v.cell(i)
+			if gap := v.gap(i); gap > 2*(c.noise+before.noise) && gap > f.drift(w, i, i-1)+f.drift(w, i, i) {
+				s.joints[i] = jump
 			}
-			lead := f.measure(w, i, c)
-			if before != nil {
-				if gap := math.Abs(c.left - before.right); gap > 2*(c.noise+before.noise) && gap > f.drift(w, i, i-1)+f.drift(w, i, i) {
-					s.joints[i], found = jump, true
-				}
-				s.cuts[i] = math.Abs(math.Abs(f.leadRatio(i, leadBefore, lead))-1) < sameTerm
+			if math.Abs(math.Abs(f.leadRatio(i, before.lead, c.lead))-1) < sameTerm {
+				s.joints[i] |= cut
 			}
-			before, leadBefore = c, lead
 		}
-		return found
-	})
-	s.inherit()
-	if slices.Contains(gaps, true) {
-		s.findLoose()
-		s.spreadGaps()
-	}
-	s.shareAcrossCuts()
+		return v.stretches()
+	}))
+	s.findShares()
 	return s
 }
 
-// measure fills c with what cell i shows by itself, and returns its leading term.
-func (f *Function) measure(w *worker, i int, c *cell) term {
-	row, unit := f.row(w.buffer, i), f.unit()
-	c.left, c.right = legendre.Ends(row)
-	c.size = sumAbs(row)
-	c.terms, c.noise = rounding(f.Rows[i*f.Width:][:f.Width], unit)
-	if f.Minus != nil {
-		size, noise := rounding(f.Minus[i*f.Width:][:f.Width], unit)
-		c.terms, c.noise = c.terms+size, c.noise+noise
-	}
-	return leadOf(row)
+// stretches describes a block, with the breakpoints on the left of its cells, well enough to pass over most blocks.
+type stretches struct {
+	first, last, all float64 // the largest terms before the first jump, since the last, and anywhere
+	leastGap         float64 // at a jump; +Inf if there is none
 }
 
-// term is the last coefficient of a row that is not zero.
-type term struct {
-	degree int
-	value  float64
-}
-
-func leadOf(row []float64) term {
-	row = trimmed(row)
-	return term{len(row) - 1, row[len(row)-1]}
-}
-
-// leadRatio compares the leading terms of the cells beside breakpoint i, as powers of x. It is 0 if their degrees
-// differ or are 0.
-func (f *Function) leadRatio(i int, a, b term) float64 {
-	if a.degree != b.degree || a.degree == 0 {
-		return 0
-	}
-	ratio := a.value / b.value
-	if f.Mesh.Kind != mesh.Dyadic {
-		for widths := f.Mesh.Width(i) / f.Mesh.Width(i-1); a.degree > 0; a.degree-- {
-			ratio *= widths
+func (v *window) stretches() stretches {
+	found := stretches{leastGap: math.Inf(1)}
+	for i := v.from; i < v.to; i++ {
+		if i > 0 && v.joint(i) == jump {
+			found.last, found.leastGap = 0, min(found.leastGap, v.gap(i))
+		}
+		if terms := v.cell(i).terms; terms > found.last {
+			found.last, found.all = terms, max(found.all, terms)
+			if math.IsInf(found.leastGap, 1) {
+				found.first = terms
+			}
 		}
 	}
-	return ratio
-}
-
-// shareAcrossCuts gives all parts of one polynomial the noise of the largest. Whoever solves for a level below that
-// noise trusts the cells further, so it stays well under the level.
-func (s *survey) shareAcrossCuts() {
-	most := math.Inf(1)
-	if s.Level != 0 {
-		most = 0x1p-20 * math.Abs(s.Level) * s.unit()
-	}
-	for from, to := 0, 1; from < len(s.cells); from, to = to, to+1 {
-		if !s.cuts[to] {
-			continue
-		}
-		noise := s.cells[from].noise
-		for ; s.cuts[to] && s.joints[to] != jump; to++ {
-			noise = max(noise, s.cells[to].noise)
-		}
-		for i := from; i < to; i++ {
-			s.cells[i].noise = max(s.cells[i].noise, min(noise, most))
-		}
-	}
-}
-
-// drift returns how much cell j's value at its breakpoint i owes to the rounding of the breakpoint itself.
-func (f *Function) drift(w *worker, i, j int) float64 {
-	if f.Mesh.Kind == mesh.Dyadic {
-		return 0
-	}
-	slope := 2 * legendre.EvalDerived(f.row(w.other, j), 1, float64(i-j))
-	return math.Abs(slope) * min(2*eps*math.Abs(f.Mesh.Break(i))/f.Mesh.Width(j), 1.0/64)
-}
-
-func (s *survey) gap(i int) float64 { return math.Abs(s.cells[i].left - s.cells[i-1].right) }
-
-// inherit passes each cell's own noise to the smaller cells that it meets. One that is smaller than that noise is
-// believed if it leads on to a still smaller cell or to zero, as the tail of a B-spline does.
-func (s *survey) inherit() {
-	last, before := len(s.cells)-1, 0.0
-	for i := range s.cells {
-		c := &s.cells[i]
-		var sides [2]float64
-		if s.joints[i] == tight {
-			sides[0] = before
-		}
-		if s.joints[i+1] == tight {
-			sides[1] = s.cells[i+1].noise
-		}
-		before = c.noise
-		larger := max(sides[0], sides[1])
-		switch {
-		case larger <= mostInherited*c.size:
-			c.noise = max(c.noise, larger)
-		case c.size > 0 && (c.size <= sides[0] || i == 0 && signOf(c.left, c.noise) != 0) &&
-			(c.size <= sides[1] || i == last && signOf(c.right, c.noise) != 0) && c.size <= larger:
-			c.noise = larger
-		}
-	}
+	return found
 }
 
 // findLoose marks the gaps that are rounding for the continuous stretch on their left or on their right.
-func (s *survey) findLoose() {
+func (s *survey) findLoose(blocks []stretches) {
 	size := 0.0
-	cross := func(i, from int) {
-		size = max(size, s.cells[from].terms)
+	// cross carries the stretch's size over a block, from the left or from the right.
+	cross := func(index int, fromLeft bool) {
+		here := &blocks[index]
+		if here.leastGap <= stretchRounding*max(size, here.all) {
+			s.with(index, func(w *worker, b block) {
+				v := s.measured(w, b, 1)
+				v.loosen(size, fromLeft)
+				*here = v.stretches()
+			})
+		}
 		switch {
-		case s.joints[i] != jump:
-		case s.gap(i) <= stretchRounding*size:
-			s.joints[i] = loose
+		case math.IsInf(here.leastGap, 1):
+			size = max(size, here.all)
+		case fromLeft:
+			size = here.last
+		default:
+			size = here.first
+		}
+	}
+	for index := range blocks {
+		cross(index, true)
+	}
+	size = 0
+	for index := range slices.Backward(blocks) {
+		cross(index, false)
+	}
+}
+
+// loosen goes through a block for findLoose, which enters it with a stretch of the given size.
+func (v *window) loosen(size float64, fromLeft bool) {
+	cross := func(i int) {
+		switch {
+		case i == 0 || v.joint(i) != jump:
+		case v.gap(i) <= stretchRounding*size:
+			v.joints[i] = v.joints[i]&cut | loose
 		default:
 			size = 0
 		}
 	}
-	for i := 1; i < len(s.cells); i++ {
-		cross(i, i-1)
+	if fromLeft {
+		for i := v.from; i < v.to; i++ {
+			cross(i)
+			size = max(size, v.cell(i).terms)
+		}
+		return
 	}
-	size = 0
-	for i := len(s.cells) - 1; i > 0; i-- {
-		cross(i, i)
+	for i := v.to - 1; i >= v.from; i-- {
+		size = max(size, v.cell(i).terms)
+		cross(i)
 	}
 }
 
-func (s *survey) spreadGaps() {
-	for i, j := range s.joints {
-		if j != loose {
-			continue
+// shares holds the largest noise among the parts of the polynomials that a block starts and ends with.
+// It may be 0 for a polynomial of one cell.
+type shares struct {
+	first, last float64
+	whole       bool // they are one polynomial
+}
+
+func (s *survey) findShares() {
+	s.shares = gather(s.Function, func(w *worker, b block) (found shares) {
+		if b.to-b.from == s.Mesh.N || !s.carriesOn(b.from) && !s.carriesOn(b.from+1) && !s.carriesOn(b.to-1) && !s.carriesOn(b.to) {
+			return found
 		}
-		noise := gapMargin * s.gap(i)
-		for k := i; k < i+gapReach && s.joints[k] != jump; k++ {
-			s.cells[k].noise = max(s.cells[k].noise, noise)
+		v := s.unshared(w, b)
+		for i := b.from; i < b.to; i++ {
+			if found.whole = i == b.from || found.whole && s.carriesOn(i); !s.carriesOn(i) {
+				found.last = 0
+			}
+			if found.last = max(found.last, v.cell(i).noise); found.whole {
+				found.first = found.last
+			}
 		}
-		for k := i; k > i-gapReach && s.joints[k] != jump; k-- {
-			s.cells[k-1].noise = max(s.cells[k-1].noise, noise)
+		return found
+	})
+	for index := 1; index < len(s.shares); index++ {
+		if here := &s.shares[index]; s.carriesOn(s.block(index).from) {
+			if here.first = max(here.first, s.shares[index-1].last); here.whole {
+				here.last = here.first
+			}
+		}
+	}
+	for index := len(s.shares) - 2; index >= 0; index-- {
+		if here := &s.shares[index]; s.carriesOn(s.block(index).to) {
+			if here.last = s.shares[index+1].first; here.whole {
+				here.first = here.last
+			}
 		}
 	}
 }
