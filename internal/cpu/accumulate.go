@@ -8,16 +8,17 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/internal/parallel"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 // Accumulate implements engine.Engine. It reads the source from memory once: a chunk is integrated, passes the running
 // total to the next, and is then written while it is still in cache.
 func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 	grain := parallel.Grain(2 * dst.Width)
-	totals := make([]atomic.Pointer[total], parallel.Chunks(dst.Len, grain)-1) // up to the end of each chunk but the last
+	totals := make([]atomic.Pointer[rounding.Total], parallel.Chunks(dst.Len, grain)-1) // up to the end of each chunk but the last
 	parallel.For(dst.Len, grain, func(from, to int) {
 		dst, src, m := dst, src, m // copies whose addresses do not send the arguments to the heap
-		var before total
+		var before rounding.Total
 		c, own := from/grain, 0.0
 		if c < len(totals) {
 			own = integral(&engine.Operand{Rows: src, Weight: 1}, &m, from, to)
@@ -31,11 +32,11 @@ func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 		}
 		if c < len(totals) {
 			after := before
-			after.add(own)
+			after.Add(own)
 			totals[c].Store(&after)
 		}
 		for ; from < to; from += run {
-			before.add(accumulateRun(&dst, &src, &m, from, min(from+run, to), before.value()))
+			before.Add(accumulateRun(&dst, &src, &m, from, min(from+run, to), before.Value()))
 		}
 	})
 	return nil

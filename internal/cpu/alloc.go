@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"strings"
+	"sync"
 	"unsafe"
 )
 
@@ -18,4 +19,17 @@ func Unzeroed(n int) []float64 {
 	start := unsafe.StringData(memory.String())
 	adviseHugePages(unsafe.Slice(start, 8*n))
 	return unsafe.Slice((*float64)(unsafe.Pointer(start)), n)
+}
+
+var scratches = sync.Pool{New: func() any { return new([]float64) }}
+
+// borrow returns n values with arbitrary contents, to be put back in scratches. On small work, allocating them would
+// cost more than the arithmetic.
+func borrow(n int) *[]float64 {
+	scratch := scratches.Get().(*[]float64)
+	if cap(*scratch) < n {
+		*scratch = make([]float64, n)
+	}
+	*scratch = (*scratch)[:n]
+	return scratch
 }

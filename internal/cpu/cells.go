@@ -3,7 +3,6 @@ package cpu
 import (
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
-	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/internal/parallel"
 )
 
@@ -70,16 +69,17 @@ func (Engine) Apply(dst engine.Rows, src engine.Operand, s engine.Stencil) error
 	blocks := len(dst.Host) / outputs
 	parallel.For(blocks, max(64, parallel.Grain(s.Table.Size/2+outputs)), func(from, to int) {
 		for j, count := from, 0; j < to; j += count {
-			first := j*stride + src.Offset
+			first, direction := j*stride+src.Offset, 1
+			room := src.Len - s.Cells - first // the cells that lie ahead
 			if s.Reverse {
-				first = (blocks-1-j)*stride + src.Offset
+				first, direction = (blocks-1-j)*stride+src.Offset, -1
+				room = first
 			}
 			// Blocks that lie inside the source go together, and the others one by one.
-			count = 1
-			if !s.Reverse && first >= 0 {
-				count = max(1, min(to-j, (src.Len-s.Cells-first)/stride+1))
+			in := strided{src.Host, first * src.Width, s.Cells * src.Width, direction * stride * src.Width}
+			if count = min(to-j, room/stride+1); first < 0 || first+s.Cells > src.Len {
+				count, in.host, in.first = 1, padded(src.Rows, first, s.Cells), 0
 			}
-			in := strided{window(src.Rows, first, s.Cells), s.Cells * src.Width, stride * src.Width}
 			applyTable(dst.Host[j*outputs:], count, s.Table, in, strided{}, src.Weight)
 		}
 		perWidth := s.PerWidth // a copy whose address does not send s to the heap
@@ -93,16 +93,13 @@ func (Engine) Apply(dst engine.Rows, src engine.Operand, s engine.Stencil) error
 	return nil
 }
 
-// window returns count rows from the given one on, with zeros for those that do not exist.
-func window(src engine.Rows, first, count int) []float64 {
-	if first >= 0 && first+count <= src.Len {
-		return src.Host[first*src.Width:]
-	}
-	padded := make([]float64, count*src.Width)
+// padded returns count rows from the given one on, with zeros for those that do not exist.
+func padded(src engine.Rows, first, count int) []float64 {
+	rows := make([]float64, count*src.Width)
 	for i := max(first, 0); i < min(first+count, src.Len); i++ {
-		copy(padded[(i-first)*src.Width:], src.Row(i))
+		copy(rows[(i-first)*src.Width:], src.Row(i))
 	}
-	return padded
+	return rows
 }
 
 // Multiply implements engine.Engine.
@@ -110,37 +107,9 @@ func (Engine) Multiply(dst engine.Rows, a, b engine.Operand) error {
 	table := legendre.Product(a.Width, b.Width)
 	parallel.For(dst.Len, max(64, parallel.Grain(table.Size/2)), func(from, to int) {
 		rows := func(src engine.Operand) strided {
-			return strided{src.Host[(from+src.Offset)*src.Width:], src.Width, src.Width}
+			return strided{src.Host, (from + src.Offset) * src.Width, src.Width, src.Width}
 		}
 		applyTable(dst.Host[from*dst.Width:], to-from, table, rows(a), rows(b), 1)
-	})
-	return nil
-}
-
-// Resample implements engine.Engine.
-func (Engine) Resample(dst engine.Rows, target mesh.Mesh, first int, src engine.Rows, source mesh.Mesh) error {
-	parallel.For(dst.Len, parallel.Grain(4*dst.Width*dst.Width), func(from, to int) {
-		scratch := make([]float64, dst.Width)
-		x1 := target.Break(first + from)
-		cell := source.Find(x1)
-		left, right := source.Break(cell), source.Break(cell+1)
-		for i := from; i < to; i++ {
-			x0 := x1
-			x1 = target.Break(first + i + 1)
-			mid := mesh.Middle(x0, x1)
-			for mid >= right && cell < source.N-1 {
-				cell++
-				left, right = right, source.Break(cell+1)
-			}
-			switch {
-			case mid < left || mid >= right:
-				clear(dst.Row(i))
-			case x0 == left && x1 == right:
-				copy(dst.Row(i), src.Row(cell))
-			default:
-				legendre.Restrict(dst.Row(i), src.Row(cell), (x0-left)/(right-left), (x1-x0)/(right-left), scratch)
-			}
-		}
 	})
 	return nil
 }

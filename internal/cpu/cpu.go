@@ -10,6 +10,9 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/parallel"
 )
 
+// streamBlock is how many values the assembly's element-wise loops take at a time.
+const streamBlock = 16
+
 // Engine is the engine.Engine of host memory.
 type Engine struct{}
 

@@ -5,14 +5,10 @@ package cpu
 import (
 	"math"
 
-	"golang.org/x/sys/cpu"
-
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
-
-var hasVectors = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 // batch is how many points are located before any is evaluated. The assembly knows the layouts below: see asmgen.
 const batch = 128

@@ -6,6 +6,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/fold"
 	"github.com/piecewisepoly/piecewise/internal/parallel"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 // foldTasks is how many tasks a few long lines are cut in. It does not depend on the cores, so nor does a sum's order.
@@ -58,9 +59,9 @@ func mergeParts(results []fold.Result, parts [][][]running) [][]running {
 		for r, result := range results {
 			for i, later := range part[r] {
 				if s := &parts[0][r][i]; result.Kind == fold.Sum {
-					s.add(later.finite())
+					s.Add(later.Value())
 				} else {
-					s.offer(later.sum, later.at)
+					s.offer(later.Sum, later.at)
 				}
 			}
 		}
@@ -68,40 +69,32 @@ func mergeParts(results []fold.Result, parts [][][]running) [][]running {
 	return parts[0]
 }
 
-// running is the reduction of a line so far: a total, or in sum the largest term, first seen at an index.
+// running is the reduction of a line so far: a total, or in Sum the largest term, first seen at an index.
 type running struct {
-	total
+	rounding.Total
 	at int
-}
-
-// finite returns the total without the NaN that an infinite term leaves in the rounding error.
-func (t *total) finite() float64 {
-	if math.IsInf(t.sum, 0) {
-		return t.sum
-	}
-	return t.value()
 }
 
 // offer takes a term that comes after all those seen.
 func (s *running) offer(x float64, at int) {
-	if !(x < s.sum) && !math.IsNaN(s.sum) {
-		if x != s.sum {
+	if !(x < s.Sum) && !math.IsNaN(s.Sum) {
+		if x != s.Sum {
 			s.at = at
 		}
-		s.sum = max(s.sum, x)
+		s.Sum = max(s.Sum, x)
 	}
 }
 
 func (s *running) result(r fold.Result) float64 {
 	switch {
 	case r.Kind == fold.Sum:
-		return s.finite()
+		return s.Value()
 	case r.Kind == fold.ArgMax:
 		return float64(s.at)
 	case r.Negated:
-		return -s.sum
+		return -s.Sum
 	}
-	return s.sum
+	return s.Sum
 }
 
 // alongRows reduces each row of terms, whose first column has the given index, into its own state.
@@ -109,12 +102,15 @@ func alongRows(kind fold.Kind, states []running, terms []float64, width, index i
 	for i := range len(terms) / width {
 		s, row := &states[i], terms[i*width:(i+1)*width]
 		if kind == fold.Sum {
-			s.add(plainSum(row))
+			s.Add(plainSum(row))
 			continue
 		}
 		best := *s
-		for j, x := range row {
-			best.offer(x, index+j)
+		for j := 0; j < width; {
+			j += leadingBelow(row[j:], best.Sum)
+			for end := min(j+streamBlock, width); j < end; j++ {
+				best.offer(row[j], index+j)
+			}
 		}
 		*s = best
 	}
@@ -126,7 +122,7 @@ func downColumns(kind fold.Kind, states []running, terms []float64, index int) {
 		row := terms[:len(states)]
 		if kind == fold.Sum {
 			for j, x := range row {
-				states[j].add(x)
+				states[j].Add(x)
 			}
 			continue
 		}
@@ -138,8 +134,9 @@ func downColumns(kind fold.Kind, states []running, terms []float64, index int) {
 
 // plainSum keeps four sums, so that no addition waits for the one before.
 func plainSum(x []float64) float64 {
-	var a, b, c, d float64
-	for ; len(x) >= 4; x = x[4:] {
+	var b, c, d float64
+	a, done := sumVectors(x)
+	for x = x[done:]; len(x) >= 4; x = x[4:] {
 		a, b, c, d = a+x[0], b+x[1], c+x[2], d+x[3]
 	}
 	for _, v := range x {

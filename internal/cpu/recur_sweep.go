@@ -21,12 +21,13 @@ func (s *filterState) times(m []float64, order int) (product filterState) {
 // sweep advances s over x, from the start on side 0 and from the end on side 1, and adds the outputs to y.
 func (s *filterState) sweep(system *engine.System, y, x []float64, side int) {
 	first, step := side*(len(x)-1), 1-2*side
-	switch system.Order {
-	case 1:
+	switch {
+	case system.Order == 1:
 		s.sweep1(system, y, x, first, step)
-	case 2:
+	case system.Order == 2:
 		s.sweep2(system, y, x, first, step)
-	case 3, 4:
+	case s.sweepFused(system, y, x, first, step):
+	case system.Order <= 4:
 		s.sweep4(system, y, x, first, step)
 	default:
 		s.sweepAny(system, y, x, first, step)

@@ -13,16 +13,6 @@ import (
 // run is how many terms are added plainly before their sum joins a compensated one.
 const run = 64
 
-// total is a sum that carries its rounding error, so that the error does not grow with the number of terms.
-type total struct{ sum, lost float64 }
-
-func (t *total) add(x float64) {
-	sum, lost := rounding.Sum(t.sum, x)
-	t.sum, t.lost = sum, t.lost+lost
-}
-
-func (t *total) value() float64 { return t.sum + t.lost }
-
 // byChunk returns f of each chunk of the cells from first to last−1.
 func byChunk(first, last, grain int, f func(from, to int) float64) []float64 {
 	results := make([]float64, parallel.Chunks(last-first, grain))
@@ -45,15 +35,15 @@ func (Engine) Reduce(kind engine.Reduction, a, b engine.Operand, m mesh.Mesh, fi
 	if kind == engine.MaxAbs {
 		return maxAbs(chunks), nil
 	}
-	var sum total
+	var sum rounding.Total
 	for _, v := range chunks {
-		sum.add(v)
+		sum.Add(v)
 	}
-	return sum.value(), nil
+	return sum.Value(), nil
 }
 
 func integral(a *engine.Operand, m *mesh.Mesh, from, to int) float64 {
-	var sum total
+	var sum rounding.Total
 	for ; from < to; from += run {
 		part, end := 0.0, min(from+run, to)
 		rows := a.Host[(from+a.Offset)*a.Width : (end+a.Offset)*a.Width]
@@ -66,22 +56,22 @@ func integral(a *engine.Operand, m *mesh.Mesh, from, to int) float64 {
 				part += m.Width(i) * rows[(i-from)*a.Width]
 			}
 		}
-		sum.add(a.Weight * part)
+		sum.Add(a.Weight * part)
 	}
-	return sum.value()
+	return sum.Value()
 }
 
 func dot(a, b *engine.Operand, m *mesh.Mesh, from, to int) float64 {
-	var sum total
+	var sum rounding.Total
 	squares := legendre.Squares[:min(a.Width, b.Width)]
 	for i := from; i < to; i++ {
 		x, y, cell := a.Row(i+a.Offset), b.Row(i+b.Offset), 0.0
 		for k, square := range squares {
 			cell += square * (a.Weight * x[k]) * (b.Weight * y[k])
 		}
-		sum.add(m.Width(i) * cell)
+		sum.Add(m.Width(i) * cell)
 	}
-	return sum.value()
+	return sum.Value()
 }
 
 func maxAbs(values []float64) float64 {

@@ -2,13 +2,13 @@ package cpu
 
 import "github.com/piecewisepoly/piecewise/internal/legendre"
 
-// strided is a run of blocks of so many values each. Blocks may overlap.
+// strided is a run of blocks of so many values each. Blocks may overlap, and the stride may be negative.
 type strided struct {
-	host           []float64
-	values, stride int
+	host                  []float64
+	first, values, stride int
 }
 
-func (s *strided) from(block int) []float64 { return s.host[block*s.stride:] }
+func (s *strided) from(block int) []float64 { return s.host[s.first+block*s.stride:] }
 
 // applyTable writes the images of whole blocks to dst, end to end. For a linear table b is empty; for a bilinear one
 // the scale is 1.

@@ -13,10 +13,11 @@ func applyVectors(dst []float64, blocks int, table *legendre.Table, a, b strided
 		return 0
 	}
 	outputs := len(table.Terms)
-	var small [24 * tileBlocks]float64
-	tile := small[:]
-	if size := (a.values + b.values + outputs) * tileBlocks; size > len(small) {
-		tile = make([]float64, size)
+	scratch := borrow((a.values + b.values + outputs) * tileBlocks)
+	defer scratches.Put(scratch)
+	tile := *scratch
+	if blocks < tileBlocks {
+		clear(tile) // idle lanes are computed too, and an old subnormal in one would be slow
 	}
 	tileB, out := &tile[a.values*tileBlocks], tile[(a.values+b.values)*tileBlocks:]
 	for blocks-done >= 4 {
@@ -27,7 +28,8 @@ func applyVectors(dst []float64, blocks int, table *legendre.Table, a, b strided
 		}
 		for k, terms := range table.Terms {
 			switch {
-			case len(terms) == 0: // that row of the tile stays zero
+			case len(terms) == 0:
+				clear(out[k*tileBlocks:][:tileBlocks])
 			case b.values > 0:
 				sumBilinear(&out[k*tileBlocks], &tile[0], tileB, &terms[0].A, len(terms))
 			default:

@@ -5,17 +5,22 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/fold"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 // tileSize is how many elements each step of a plan computes at once: enough to hide the choice of step, and few enough
 // to stay in the first cache.
 const tileSize = 1024
 
+// pendingTiles is how many tiles are added plainly before they join the compensated sums of their columns.
+const pendingTiles = 32
+
 // tile evaluates a plan on a part of one row, or on several whole rows, so that a matrix's share is contiguous.
 type tile struct {
 	*engine.Fold
 	scratch, values [][]float64 // for each step; its values are in its scratch, or in an input
 	found           [][]running // for each result and line
+	pending         [][]float64 // for each sum down columns, the plain sum of the latest tiles
 }
 
 func newTile(f *engine.Fold) *tile {
@@ -31,6 +36,12 @@ func newTile(f *engine.Fold) *tile {
 			for rest, v := t.scratch[k], t.input(s)[:f.Cols]; len(rest) > 0; {
 				rest = rest[copy(rest, v):]
 			}
+		}
+	}
+	t.pending = make([][]float64, len(f.Results))
+	for r, result := range f.Results {
+		if f.Columns && result.Kind == fold.Sum && f.Rows > 1 {
+			t.pending[r] = make([]float64, min(tileSize, f.Rows*f.Cols))
 		}
 	}
 	return t
@@ -54,10 +65,17 @@ func (t *tile) reduce(first, last, start, end int) [][]running {
 			width := min(tileSize, right-j)
 			t.evaluate(i, j, min(height, bottom-i), width)
 			for r, result := range t.Results {
-				if t.Columns {
-					downColumns(result.Kind, t.found[r][j-left:][:width], t.values[result.Step], i)
-				} else {
-					alongRows(result.Kind, t.found[r][i-top:], t.values[result.Step], width, j)
+				switch terms, sums := t.values[result.Step], t.pending[r]; {
+				case !t.Columns:
+					alongRows(result.Kind, t.found[r][i-top:], terms, width, j)
+				case sums == nil:
+					downColumns(result.Kind, t.found[r], terms, i)
+				default: // one tile spans a task's columns
+					operate(fold.Add, sums[:len(terms)], sums, terms)
+					if (i-top)/height%pendingTiles == pendingTiles-1 || i+height >= bottom {
+						downColumns(fold.Sum, t.found[r], sums[:min(height, bottom-top)*width], i)
+						clear(sums)
+					}
 				}
 			}
 		}
@@ -77,7 +95,7 @@ func (t *tile) reset(lines, start int) {
 		if result.Kind == fold.Sum {
 			clear(t.found[r])
 		} else {
-			fill(t.found[r], running{total{sum: math.Inf(-1)}, start})
+			fill(t.found[r], running{rounding.Total{Sum: math.Inf(-1)}, start})
 		}
 	}
 }
@@ -110,7 +128,8 @@ func fill[T any](dst []T, x T) {
 }
 
 func operate(op fold.Op, out, a, b []float64) {
-	a, b = a[:len(out)], b[:len(out)]
+	done := operateVectors(op, out, a, b)
+	out, a, b = out[done:], a[done:len(out)], b[done:len(out)]
 	switch op {
 	case fold.Neg:
 		for i, x := range a {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/parallel"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 // part is a real number, or half of a complex one. Arithmetic on either kind is done in float64.
@@ -13,6 +14,12 @@ type part interface{ float32 | float64 }
 
 func partsOf[P part](v engine.Vector) []P {
 	return unsafe.Slice((*P)(unsafe.Pointer(unsafe.SliceData(v.Host))), v.Parts())
+}
+
+// doubles returns x if its parts are float64, and otherwise nothing.
+func doubles[P part](x []P) []float64 {
+	values, _ := any(x).([]float64)
+	return values
 }
 
 // vectorGrain is even, so no chunk splits a complex number.
@@ -57,8 +64,8 @@ func scaledAbs[P part](alpha complex128, isComplex bool) func(y, x []P) {
 	a, b := real(alpha), imag(alpha)
 	if !isComplex {
 		return func(y, x []P) {
-			for i, v := range x {
-				y[i] = P(a * math.Abs(float64(v)))
+			for i := scaledAbsVectors(doubles(y), a, doubles(x)); i < len(x); i++ {
+				y[i] = P(a * math.Abs(float64(x[i])))
 			}
 		}
 	}
@@ -128,16 +135,16 @@ func (Engine) Measure(kind engine.Measure, x, y engine.Vector, scale float64) (c
 func measure[P part](kind engine.Measure, x, y []P, isComplex bool, scale float64) complex128 {
 	// combine reduces the values of the runs of at most step parts from first to last−1.
 	combine := func(first, last, step int, value func(from, to int) complex128) complex128 {
-		var re, im total
+		var re, im rounding.Total
 		for from := first; from < last; from += step {
 			if z := value(from, min(from+step, last)); kind == engine.MaxOfAbs {
-				re.sum = max(re.sum, real(z))
+				re.Sum = max(re.Sum, real(z))
 			} else {
-				re.add(real(z))
-				im.add(imag(z))
+				re.Add(real(z))
+				im.Add(imag(z))
 			}
 		}
-		return complex(re.finite(), im.finite())
+		return complex(re.Value(), im.Value())
 	}
 	chunks := make([]complex128, parallel.Chunks(len(x), vectorGrain))
 	parallel.For(len(x), vectorGrain, func(first, last int) {
@@ -152,9 +159,10 @@ func measure[P part](kind engine.Measure, x, y []P, isComplex bool, scale float6
 }
 
 func innerProduct[P part](x, y []P, isComplex bool, scale float64) complex128 {
-	var re, im float64
-	for i, v := range x {
-		re += (scale * float64(v)) * (scale * float64(y[i]))
+	var im float64
+	re, done := dotVectors(doubles(x), doubles(y), scale)
+	for i := done; i < len(x); i++ {
+		re += (scale * float64(x[i])) * (scale * float64(y[i]))
 	}
 	for i := 0; isComplex && i < len(x); i += 2 {
 		im += (scale*float64(x[i]))*(scale*float64(y[i+1])) - (scale*float64(x[i+1]))*(scale*float64(y[i]))

@@ -647,3 +647,928 @@ term:
 	VMOVUPD      Y3, 96(AX)
 	VZEROUPPER
 	RET
+
+// func pairBlock1(sums *float64, a *float64, b *float64, count int, widthA int, widthB int, mask *int64)
+// Requires: AVX, FMA3
+TEXT ·pairBlock1(SB), NOSPLIT, $0-56
+	MOVQ    sums+0(FP), AX
+	MOVQ    a+8(FP), CX
+	MOVQ    b+16(FP), DX
+	MOVQ    count+24(FP), BX
+	MOVQ    widthA+32(FP), SI
+	MOVQ    widthB+40(FP), DI
+	MOVQ    mask+48(FP), R8
+	VMOVUPD (R8), Y0
+	SHLQ    $0x03, SI
+	SHLQ    $0x03, DI
+	VMOVUPD zero<>+0(SB), Y1
+
+pair:
+	VMASKMOVPD   (DX), Y0, Y2
+	VBROADCASTSD (CX), Y3
+	VFMADD231PD  Y2, Y3, Y1
+	ADDQ         SI, CX
+	SUBQ         DI, DX
+	DECQ         BX
+	JNZ          pair
+	VMOVUPD      Y1, (AX)
+	ADDQ         DI, AX
+	VZEROUPPER
+	RET
+
+// func pairBlock2(sums *float64, a *float64, b *float64, count int, widthA int, widthB int, mask *int64)
+// Requires: AVX, FMA3
+TEXT ·pairBlock2(SB), NOSPLIT, $0-56
+	MOVQ    sums+0(FP), AX
+	MOVQ    a+8(FP), CX
+	MOVQ    b+16(FP), DX
+	MOVQ    count+24(FP), BX
+	MOVQ    widthA+32(FP), SI
+	MOVQ    widthB+40(FP), DI
+	MOVQ    mask+48(FP), R8
+	VMOVUPD (R8), Y0
+	SHLQ    $0x03, SI
+	SHLQ    $0x03, DI
+	VMOVUPD zero<>+0(SB), Y1
+	VMOVUPD zero<>+0(SB), Y2
+
+pair:
+	VMASKMOVPD   (DX), Y0, Y3
+	VBROADCASTSD (CX), Y4
+	VFMADD231PD  Y3, Y4, Y1
+	VBROADCASTSD 8(CX), Y4
+	VFMADD231PD  Y3, Y4, Y2
+	ADDQ         SI, CX
+	SUBQ         DI, DX
+	DECQ         BX
+	JNZ          pair
+	VMOVUPD      Y1, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      Y2, (AX)
+	ADDQ         DI, AX
+	VZEROUPPER
+	RET
+
+// func pairBlock3(sums *float64, a *float64, b *float64, count int, widthA int, widthB int, mask *int64)
+// Requires: AVX, FMA3
+TEXT ·pairBlock3(SB), NOSPLIT, $0-56
+	MOVQ    sums+0(FP), AX
+	MOVQ    a+8(FP), CX
+	MOVQ    b+16(FP), DX
+	MOVQ    count+24(FP), BX
+	MOVQ    widthA+32(FP), SI
+	MOVQ    widthB+40(FP), DI
+	MOVQ    mask+48(FP), R8
+	VMOVUPD (R8), Y0
+	SHLQ    $0x03, SI
+	SHLQ    $0x03, DI
+	VMOVUPD zero<>+0(SB), Y1
+	VMOVUPD zero<>+0(SB), Y2
+	VMOVUPD zero<>+0(SB), Y3
+
+pair:
+	VMASKMOVPD   (DX), Y0, Y4
+	VBROADCASTSD (CX), Y5
+	VFMADD231PD  Y4, Y5, Y1
+	VBROADCASTSD 8(CX), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VBROADCASTSD 16(CX), Y5
+	VFMADD231PD  Y4, Y5, Y3
+	ADDQ         SI, CX
+	SUBQ         DI, DX
+	DECQ         BX
+	JNZ          pair
+	VMOVUPD      Y1, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      Y2, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      Y3, (AX)
+	ADDQ         DI, AX
+	VZEROUPPER
+	RET
+
+// func pairBlock4(sums *float64, a *float64, b *float64, count int, widthA int, widthB int, mask *int64)
+// Requires: AVX, FMA3
+TEXT ·pairBlock4(SB), NOSPLIT, $0-56
+	MOVQ    sums+0(FP), AX
+	MOVQ    a+8(FP), CX
+	MOVQ    b+16(FP), DX
+	MOVQ    count+24(FP), BX
+	MOVQ    widthA+32(FP), SI
+	MOVQ    widthB+40(FP), DI
+	MOVQ    mask+48(FP), R8
+	VMOVUPD (R8), Y0
+	SHLQ    $0x03, SI
+	SHLQ    $0x03, DI
+	VMOVUPD zero<>+0(SB), Y1
+	VMOVUPD zero<>+0(SB), Y2
+	VMOVUPD zero<>+0(SB), Y3
+	VMOVUPD zero<>+0(SB), Y4
+
+pair:
+	VMASKMOVPD   (DX), Y0, Y5
+	VBROADCASTSD (CX), Y6
+	VFMADD231PD  Y5, Y6, Y1
+	VBROADCASTSD 8(CX), Y6
+	VFMADD231PD  Y5, Y6, Y2
+	VBROADCASTSD 16(CX), Y6
+	VFMADD231PD  Y5, Y6, Y3
+	VBROADCASTSD 24(CX), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	ADDQ         SI, CX
+	SUBQ         DI, DX
+	DECQ         BX
+	JNZ          pair
+	VMOVUPD      Y1, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      Y2, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      Y3, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      Y4, (AX)
+	ADDQ         DI, AX
+	VZEROUPPER
+	RET
+
+// func streamNeg(out *float64, a *float64, b *float64, n int)
+// Requires: AVX, MMX+
+TEXT ·streamNeg(SB), NOSPLIT, $0-32
+	MOVQ out+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+next:
+	PREFETCHT0 2048(CX)(SI*8)
+	PREFETCHT0 2112(CX)(SI*8)
+	PREFETCHT0 2048(DX)(SI*8)
+	PREFETCHT0 2112(DX)(SI*8)
+	VMOVUPD    (CX)(SI*8), Y0
+	VXORPD     signBit<>+0(SB), Y0, Y0
+	VMOVUPD    Y0, (AX)(SI*8)
+	VMOVUPD    32(CX)(SI*8), Y0
+	VXORPD     signBit<>+0(SB), Y0, Y0
+	VMOVUPD    Y0, 32(AX)(SI*8)
+	VMOVUPD    64(CX)(SI*8), Y0
+	VXORPD     signBit<>+0(SB), Y0, Y0
+	VMOVUPD    Y0, 64(AX)(SI*8)
+	VMOVUPD    96(CX)(SI*8), Y0
+	VXORPD     signBit<>+0(SB), Y0, Y0
+	VMOVUPD    Y0, 96(AX)(SI*8)
+	ADDQ       $0x10, SI
+	CMPQ       SI, BX
+	JLT        next
+	VZEROUPPER
+	RET
+
+DATA signBit<>+0(SB)/8, $(-0.0)
+DATA signBit<>+8(SB)/8, $(-0.0)
+DATA signBit<>+16(SB)/8, $(-0.0)
+DATA signBit<>+24(SB)/8, $(-0.0)
+GLOBL signBit<>(SB), RODATA|NOPTR, $32
+
+// func streamAbs(out *float64, a *float64, b *float64, n int)
+// Requires: AVX, MMX+
+TEXT ·streamAbs(SB), NOSPLIT, $0-32
+	MOVQ out+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+next:
+	PREFETCHT0 2048(CX)(SI*8)
+	PREFETCHT0 2112(CX)(SI*8)
+	PREFETCHT0 2048(DX)(SI*8)
+	PREFETCHT0 2112(DX)(SI*8)
+	VMOVUPD    signBit<>+0(SB), Y0
+	VANDNPD    (CX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, (AX)(SI*8)
+	VMOVUPD    signBit<>+0(SB), Y0
+	VANDNPD    32(CX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 32(AX)(SI*8)
+	VMOVUPD    signBit<>+0(SB), Y0
+	VANDNPD    64(CX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 64(AX)(SI*8)
+	VMOVUPD    signBit<>+0(SB), Y0
+	VANDNPD    96(CX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 96(AX)(SI*8)
+	ADDQ       $0x10, SI
+	CMPQ       SI, BX
+	JLT        next
+	VZEROUPPER
+	RET
+
+// func streamSqrt(out *float64, a *float64, b *float64, n int)
+// Requires: AVX, MMX+
+TEXT ·streamSqrt(SB), NOSPLIT, $0-32
+	MOVQ out+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+next:
+	PREFETCHT0 2048(CX)(SI*8)
+	PREFETCHT0 2112(CX)(SI*8)
+	PREFETCHT0 2048(DX)(SI*8)
+	PREFETCHT0 2112(DX)(SI*8)
+	VSQRTPD    (CX)(SI*8), Y0
+	VMOVUPD    Y0, (AX)(SI*8)
+	VSQRTPD    32(CX)(SI*8), Y0
+	VMOVUPD    Y0, 32(AX)(SI*8)
+	VSQRTPD    64(CX)(SI*8), Y0
+	VMOVUPD    Y0, 64(AX)(SI*8)
+	VSQRTPD    96(CX)(SI*8), Y0
+	VMOVUPD    Y0, 96(AX)(SI*8)
+	ADDQ       $0x10, SI
+	CMPQ       SI, BX
+	JLT        next
+	VZEROUPPER
+	RET
+
+// func streamAdd(out *float64, a *float64, b *float64, n int)
+// Requires: AVX, MMX+
+TEXT ·streamAdd(SB), NOSPLIT, $0-32
+	MOVQ out+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+next:
+	PREFETCHT0 2048(CX)(SI*8)
+	PREFETCHT0 2112(CX)(SI*8)
+	PREFETCHT0 2048(DX)(SI*8)
+	PREFETCHT0 2112(DX)(SI*8)
+	VMOVUPD    (CX)(SI*8), Y0
+	VADDPD     (DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, (AX)(SI*8)
+	VMOVUPD    32(CX)(SI*8), Y0
+	VADDPD     32(DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 32(AX)(SI*8)
+	VMOVUPD    64(CX)(SI*8), Y0
+	VADDPD     64(DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 64(AX)(SI*8)
+	VMOVUPD    96(CX)(SI*8), Y0
+	VADDPD     96(DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 96(AX)(SI*8)
+	ADDQ       $0x10, SI
+	CMPQ       SI, BX
+	JLT        next
+	VZEROUPPER
+	RET
+
+// func streamSub(out *float64, a *float64, b *float64, n int)
+// Requires: AVX, MMX+
+TEXT ·streamSub(SB), NOSPLIT, $0-32
+	MOVQ out+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+next:
+	PREFETCHT0 2048(CX)(SI*8)
+	PREFETCHT0 2112(CX)(SI*8)
+	PREFETCHT0 2048(DX)(SI*8)
+	PREFETCHT0 2112(DX)(SI*8)
+	VMOVUPD    (CX)(SI*8), Y0
+	VSUBPD     (DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, (AX)(SI*8)
+	VMOVUPD    32(CX)(SI*8), Y0
+	VSUBPD     32(DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 32(AX)(SI*8)
+	VMOVUPD    64(CX)(SI*8), Y0
+	VSUBPD     64(DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 64(AX)(SI*8)
+	VMOVUPD    96(CX)(SI*8), Y0
+	VSUBPD     96(DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 96(AX)(SI*8)
+	ADDQ       $0x10, SI
+	CMPQ       SI, BX
+	JLT        next
+	VZEROUPPER
+	RET
+
+// func streamMul(out *float64, a *float64, b *float64, n int)
+// Requires: AVX, MMX+
+TEXT ·streamMul(SB), NOSPLIT, $0-32
+	MOVQ out+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+next:
+	PREFETCHT0 2048(CX)(SI*8)
+	PREFETCHT0 2112(CX)(SI*8)
+	PREFETCHT0 2048(DX)(SI*8)
+	PREFETCHT0 2112(DX)(SI*8)
+	VMOVUPD    (CX)(SI*8), Y0
+	VMULPD     (DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, (AX)(SI*8)
+	VMOVUPD    32(CX)(SI*8), Y0
+	VMULPD     32(DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 32(AX)(SI*8)
+	VMOVUPD    64(CX)(SI*8), Y0
+	VMULPD     64(DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 64(AX)(SI*8)
+	VMOVUPD    96(CX)(SI*8), Y0
+	VMULPD     96(DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 96(AX)(SI*8)
+	ADDQ       $0x10, SI
+	CMPQ       SI, BX
+	JLT        next
+	VZEROUPPER
+	RET
+
+// func streamDiv(out *float64, a *float64, b *float64, n int)
+// Requires: AVX, MMX+
+TEXT ·streamDiv(SB), NOSPLIT, $0-32
+	MOVQ out+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+next:
+	PREFETCHT0 2048(CX)(SI*8)
+	PREFETCHT0 2112(CX)(SI*8)
+	PREFETCHT0 2048(DX)(SI*8)
+	PREFETCHT0 2112(DX)(SI*8)
+	VMOVUPD    (CX)(SI*8), Y0
+	VDIVPD     (DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, (AX)(SI*8)
+	VMOVUPD    32(CX)(SI*8), Y0
+	VDIVPD     32(DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 32(AX)(SI*8)
+	VMOVUPD    64(CX)(SI*8), Y0
+	VDIVPD     64(DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 64(AX)(SI*8)
+	VMOVUPD    96(CX)(SI*8), Y0
+	VDIVPD     96(DX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 96(AX)(SI*8)
+	ADDQ       $0x10, SI
+	CMPQ       SI, BX
+	JLT        next
+	VZEROUPPER
+	RET
+
+// func streamScaledAbs(out *float64, a *float64, n int, scale float64)
+// Requires: AVX, AVX2, MMX+, SSE2
+TEXT ·streamScaledAbs(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         a+8(FP), CX
+	MOVSD        scale+24(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         n+16(FP), DX
+	XORQ         BX, BX
+
+next:
+	PREFETCHT0 2048(CX)(BX*8)
+	PREFETCHT0 2112(CX)(BX*8)
+	PREFETCHT0 2048(AX)(BX*8)
+	PREFETCHT0 2112(AX)(BX*8)
+	VMOVUPD    signBit<>+0(SB), Y1
+	VANDNPD    (CX)(BX*8), Y1, Y1
+	VMULPD     Y0, Y1, Y1
+	VMOVUPD    Y1, (AX)(BX*8)
+	VMOVUPD    signBit<>+0(SB), Y1
+	VANDNPD    32(CX)(BX*8), Y1, Y1
+	VMULPD     Y0, Y1, Y1
+	VMOVUPD    Y1, 32(AX)(BX*8)
+	VMOVUPD    signBit<>+0(SB), Y1
+	VANDNPD    64(CX)(BX*8), Y1, Y1
+	VMULPD     Y0, Y1, Y1
+	VMOVUPD    Y1, 64(AX)(BX*8)
+	VMOVUPD    signBit<>+0(SB), Y1
+	VANDNPD    96(CX)(BX*8), Y1, Y1
+	VMULPD     Y0, Y1, Y1
+	VMOVUPD    Y1, 96(AX)(BX*8)
+	ADDQ       $0x10, BX
+	CMPQ       BX, DX
+	JLT        next
+	VZEROUPPER
+	RET
+
+// func streamSum(a *float64, n int) float64
+// Requires: AVX, MMX+, SSE2
+TEXT ·streamSum(SB), NOSPLIT, $0-24
+	MOVQ    a+0(FP), AX
+	VMOVUPD zero<>+0(SB), Y0
+	VMOVUPD zero<>+0(SB), Y1
+	VMOVUPD zero<>+0(SB), Y2
+	VMOVUPD zero<>+0(SB), Y3
+	MOVQ    n+8(FP), CX
+	XORQ    DX, DX
+
+next:
+	PREFETCHT0   2048(AX)(DX*8)
+	PREFETCHT0   2112(AX)(DX*8)
+	VADDPD       (AX)(DX*8), Y0, Y0
+	VADDPD       32(AX)(DX*8), Y1, Y1
+	VADDPD       64(AX)(DX*8), Y2, Y2
+	VADDPD       96(AX)(DX*8), Y3, Y3
+	ADDQ         $0x10, DX
+	CMPQ         DX, CX
+	JLT          next
+	VADDPD       Y0, Y1, Y0
+	VADDPD       Y2, Y3, Y1
+	VADDPD       Y0, Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
+	VZEROUPPER
+	MOVSD        X1, ret+16(FP)
+	RET
+
+// func streamDot(a *float64, b *float64, n int, scale float64) float64
+// Requires: AVX, AVX2, MMX+, SSE2
+TEXT ·streamDot(SB), NOSPLIT, $0-40
+	MOVQ         a+0(FP), AX
+	MOVQ         b+8(FP), CX
+	MOVSD        scale+24(FP), X0
+	VBROADCASTSD X0, Y0
+	VMOVUPD      zero<>+0(SB), Y1
+	VMOVUPD      zero<>+0(SB), Y2
+	VMOVUPD      zero<>+0(SB), Y3
+	VMOVUPD      zero<>+0(SB), Y4
+	MOVQ         n+16(FP), DX
+	XORQ         BX, BX
+
+next:
+	PREFETCHT0   2048(AX)(BX*8)
+	PREFETCHT0   2112(AX)(BX*8)
+	PREFETCHT0   2048(CX)(BX*8)
+	PREFETCHT0   2112(CX)(BX*8)
+	VMULPD       (AX)(BX*8), Y0, Y5
+	VMULPD       (CX)(BX*8), Y0, Y6
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y5, Y1, Y1
+	VMULPD       32(AX)(BX*8), Y0, Y5
+	VMULPD       32(CX)(BX*8), Y0, Y6
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y5, Y2, Y2
+	VMULPD       64(AX)(BX*8), Y0, Y5
+	VMULPD       64(CX)(BX*8), Y0, Y6
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y5, Y3, Y3
+	VMULPD       96(AX)(BX*8), Y0, Y5
+	VMULPD       96(CX)(BX*8), Y0, Y6
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y5, Y4, Y4
+	ADDQ         $0x10, BX
+	CMPQ         BX, DX
+	JLT          next
+	VADDPD       Y1, Y2, Y0
+	VADDPD       Y3, Y4, Y1
+	VADDPD       Y0, Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
+	VZEROUPPER
+	MOVSD        X1, ret+32(FP)
+	RET
+
+// func streamBelow(a *float64, n int, bound float64) int
+// Requires: AVX, AVX2, MMX+, SSE2
+TEXT ·streamBelow(SB), NOSPLIT, $0-32
+	MOVQ         a+0(FP), AX
+	MOVSD        bound+16(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         n+8(FP), CX
+	XORQ         DX, DX
+
+next:
+	PREFETCHT0 2048(AX)(DX*8)
+	PREFETCHT0 2112(AX)(DX*8)
+	VCMPPD     $0x1a, (AX)(DX*8), Y0, Y1
+	VCMPPD     $0x1a, 32(AX)(DX*8), Y0, Y2
+	VORPD      Y2, Y1, Y1
+	VCMPPD     $0x1a, 64(AX)(DX*8), Y0, Y2
+	VORPD      Y2, Y1, Y1
+	VCMPPD     $0x1a, 96(AX)(DX*8), Y0, Y2
+	VORPD      Y2, Y1, Y1
+	VTESTPD    Y1, Y1
+	JNZ        found
+	ADDQ       $0x10, DX
+	CMPQ       DX, CX
+	JLT        next
+
+found:
+	MOVQ DX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func fusedSweep3(state *float64, y *float64, x *float64, n int, step int, a *float64, in *float64, out *float64)
+// Requires: AVX, FMA3
+TEXT ·fusedSweep3(SB), NOSPLIT, $0-64
+	MOVQ   state+0(FP), AX
+	MOVQ   y+8(FP), CX
+	MOVQ   x+16(FP), DX
+	MOVQ   n+24(FP), BX
+	MOVQ   step+32(FP), SI
+	MOVQ   a+40(FP), DI
+	MOVQ   in+48(FP), R8
+	MOVQ   out+56(FP), R9
+	VMOVSD (AX), X0
+	VMOVSD 8(AX), X1
+	VMOVSD 16(AX), X2
+	SHLQ   $0x03, SI
+
+sample:
+	VMOVSD      (DX), X3
+	VMULSD      16(R8), X3, X4
+	VFMADD231SD 48(DI), X0, X4
+	VFMADD231SD 56(DI), X1, X4
+	VFMADD231SD 64(DI), X2, X4
+	VMULSD      (R8), X3, X5
+	VFMADD231SD (DI), X0, X5
+	VFMADD231SD 8(DI), X1, X5
+	VMULSD      8(R8), X3, X3
+	VFMADD231SD 24(DI), X0, X3
+	VFMADD231SD 32(DI), X1, X3
+	VFMADD231SD 40(DI), X2, X3
+	VMOVAPD     X5, X0
+	VMOVAPD     X3, X1
+	VMOVAPD     X4, X2
+	VMOVSD      (CX), X3
+	VFMADD231SD (R9), X0, X3
+	VFMADD231SD 8(R9), X1, X3
+	VFMADD231SD 16(R9), X2, X3
+	VMOVSD      X3, (CX)
+	ADDQ        SI, DX
+	ADDQ        SI, CX
+	DECQ        BX
+	JNZ         sample
+	VMOVSD      X0, (AX)
+	VMOVSD      X1, 8(AX)
+	VMOVSD      X2, 16(AX)
+	RET
+
+// func fusedSweep4(state *float64, y *float64, x *float64, n int, step int, a *float64, in *float64, out *float64)
+// Requires: AVX, FMA3
+TEXT ·fusedSweep4(SB), NOSPLIT, $0-64
+	MOVQ   state+0(FP), AX
+	MOVQ   y+8(FP), CX
+	MOVQ   x+16(FP), DX
+	MOVQ   n+24(FP), BX
+	MOVQ   step+32(FP), SI
+	MOVQ   a+40(FP), DI
+	MOVQ   in+48(FP), R8
+	MOVQ   out+56(FP), R9
+	VMOVSD (AX), X0
+	VMOVSD 8(AX), X1
+	VMOVSD 16(AX), X2
+	VMOVSD 24(AX), X3
+	SHLQ   $0x03, SI
+
+sample:
+	VMOVSD      (DX), X4
+	VMULSD      24(R8), X4, X5
+	VFMADD231SD 96(DI), X0, X5
+	VFMADD231SD 104(DI), X1, X5
+	VFMADD231SD 112(DI), X2, X5
+	VFMADD231SD 120(DI), X3, X5
+	VMULSD      (R8), X4, X6
+	VFMADD231SD (DI), X0, X6
+	VFMADD231SD 8(DI), X1, X6
+	VMULSD      8(R8), X4, X7
+	VFMADD231SD 32(DI), X0, X7
+	VFMADD231SD 40(DI), X1, X7
+	VFMADD231SD 48(DI), X2, X7
+	VMOVAPD     X6, X0
+	VMULSD      16(R8), X4, X4
+	VFMADD231SD 72(DI), X1, X4
+	VFMADD231SD 80(DI), X2, X4
+	VFMADD231SD 88(DI), X3, X4
+	VMOVAPD     X7, X1
+	VMOVAPD     X4, X2
+	VMOVAPD     X5, X3
+	VMOVSD      (CX), X4
+	VFMADD231SD (R9), X0, X4
+	VFMADD231SD 8(R9), X1, X4
+	VFMADD231SD 16(R9), X2, X4
+	VFMADD231SD 24(R9), X3, X4
+	VMOVSD      X4, (CX)
+	ADDQ        SI, DX
+	ADDQ        SI, CX
+	DECQ        BX
+	JNZ         sample
+	VMOVSD      X0, (AX)
+	VMOVSD      X1, 8(AX)
+	VMOVSD      X2, 16(AX)
+	VMOVSD      X3, 24(AX)
+	RET
+
+// func fusedSweep5(state *float64, y *float64, x *float64, n int, step int, a *float64, in *float64, out *float64)
+// Requires: AVX, FMA3
+TEXT ·fusedSweep5(SB), NOSPLIT, $0-64
+	MOVQ   state+0(FP), AX
+	MOVQ   y+8(FP), CX
+	MOVQ   x+16(FP), DX
+	MOVQ   n+24(FP), BX
+	MOVQ   step+32(FP), SI
+	MOVQ   a+40(FP), DI
+	MOVQ   in+48(FP), R8
+	MOVQ   out+56(FP), R9
+	VMOVSD (AX), X0
+	VMOVSD 8(AX), X1
+	VMOVSD 16(AX), X2
+	VMOVSD 24(AX), X3
+	VMOVSD 32(AX), X4
+	SHLQ   $0x03, SI
+
+sample:
+	VMOVSD      (DX), X5
+	VMULSD      32(R8), X5, X6
+	VFMADD231SD 160(DI), X0, X6
+	VFMADD231SD 168(DI), X1, X6
+	VFMADD231SD 176(DI), X2, X6
+	VFMADD231SD 184(DI), X3, X6
+	VFMADD231SD 192(DI), X4, X6
+	VMULSD      (R8), X5, X7
+	VFMADD231SD (DI), X0, X7
+	VFMADD231SD 8(DI), X1, X7
+	VMULSD      8(R8), X5, X8
+	VFMADD231SD 40(DI), X0, X8
+	VFMADD231SD 48(DI), X1, X8
+	VFMADD231SD 56(DI), X2, X8
+	VMOVAPD     X7, X0
+	VMULSD      16(R8), X5, X7
+	VFMADD231SD 88(DI), X1, X7
+	VFMADD231SD 96(DI), X2, X7
+	VFMADD231SD 104(DI), X3, X7
+	VMOVAPD     X8, X1
+	VMULSD      24(R8), X5, X5
+	VFMADD231SD 136(DI), X2, X5
+	VFMADD231SD 144(DI), X3, X5
+	VFMADD231SD 152(DI), X4, X5
+	VMOVAPD     X7, X2
+	VMOVAPD     X5, X3
+	VMOVAPD     X6, X4
+	VMOVSD      (CX), X5
+	VFMADD231SD (R9), X0, X5
+	VFMADD231SD 8(R9), X1, X5
+	VFMADD231SD 16(R9), X2, X5
+	VFMADD231SD 24(R9), X3, X5
+	VFMADD231SD 32(R9), X4, X5
+	VMOVSD      X5, (CX)
+	ADDQ        SI, DX
+	ADDQ        SI, CX
+	DECQ        BX
+	JNZ         sample
+	VMOVSD      X0, (AX)
+	VMOVSD      X1, 8(AX)
+	VMOVSD      X2, 16(AX)
+	VMOVSD      X3, 24(AX)
+	VMOVSD      X4, 32(AX)
+	RET
+
+// func fusedSweep6(state *float64, y *float64, x *float64, n int, step int, a *float64, in *float64, out *float64)
+// Requires: AVX, FMA3
+TEXT ·fusedSweep6(SB), NOSPLIT, $0-64
+	MOVQ   state+0(FP), AX
+	MOVQ   y+8(FP), CX
+	MOVQ   x+16(FP), DX
+	MOVQ   n+24(FP), BX
+	MOVQ   step+32(FP), SI
+	MOVQ   a+40(FP), DI
+	MOVQ   in+48(FP), R8
+	MOVQ   out+56(FP), R9
+	VMOVSD (AX), X0
+	VMOVSD 8(AX), X1
+	VMOVSD 16(AX), X2
+	VMOVSD 24(AX), X3
+	VMOVSD 32(AX), X4
+	VMOVSD 40(AX), X5
+	SHLQ   $0x03, SI
+
+sample:
+	VMOVSD      (DX), X6
+	VMULSD      40(R8), X6, X7
+	VFMADD231SD 240(DI), X0, X7
+	VFMADD231SD 248(DI), X1, X7
+	VFMADD231SD 256(DI), X2, X7
+	VFMADD231SD 264(DI), X3, X7
+	VFMADD231SD 272(DI), X4, X7
+	VFMADD231SD 280(DI), X5, X7
+	VMULSD      (R8), X6, X8
+	VFMADD231SD (DI), X0, X8
+	VFMADD231SD 8(DI), X1, X8
+	VMULSD      8(R8), X6, X9
+	VFMADD231SD 48(DI), X0, X9
+	VFMADD231SD 56(DI), X1, X9
+	VFMADD231SD 64(DI), X2, X9
+	VMOVAPD     X8, X0
+	VMULSD      16(R8), X6, X8
+	VFMADD231SD 104(DI), X1, X8
+	VFMADD231SD 112(DI), X2, X8
+	VFMADD231SD 120(DI), X3, X8
+	VMOVAPD     X9, X1
+	VMULSD      24(R8), X6, X9
+	VFMADD231SD 160(DI), X2, X9
+	VFMADD231SD 168(DI), X3, X9
+	VFMADD231SD 176(DI), X4, X9
+	VMOVAPD     X8, X2
+	VMULSD      32(R8), X6, X6
+	VFMADD231SD 216(DI), X3, X6
+	VFMADD231SD 224(DI), X4, X6
+	VFMADD231SD 232(DI), X5, X6
+	VMOVAPD     X9, X3
+	VMOVAPD     X6, X4
+	VMOVAPD     X7, X5
+	VMOVSD      (CX), X6
+	VFMADD231SD (R9), X0, X6
+	VFMADD231SD 8(R9), X1, X6
+	VFMADD231SD 16(R9), X2, X6
+	VFMADD231SD 24(R9), X3, X6
+	VFMADD231SD 32(R9), X4, X6
+	VFMADD231SD 40(R9), X5, X6
+	VMOVSD      X6, (CX)
+	ADDQ        SI, DX
+	ADDQ        SI, CX
+	DECQ        BX
+	JNZ         sample
+	VMOVSD      X0, (AX)
+	VMOVSD      X1, 8(AX)
+	VMOVSD      X2, 16(AX)
+	VMOVSD      X3, 24(AX)
+	VMOVSD      X4, 32(AX)
+	VMOVSD      X5, 40(AX)
+	RET
+
+// func fusedSweep7(state *float64, y *float64, x *float64, n int, step int, a *float64, in *float64, out *float64)
+// Requires: AVX, FMA3
+TEXT ·fusedSweep7(SB), NOSPLIT, $0-64
+	MOVQ   state+0(FP), AX
+	MOVQ   y+8(FP), CX
+	MOVQ   x+16(FP), DX
+	MOVQ   n+24(FP), BX
+	MOVQ   step+32(FP), SI
+	MOVQ   a+40(FP), DI
+	MOVQ   in+48(FP), R8
+	MOVQ   out+56(FP), R9
+	VMOVSD (AX), X0
+	VMOVSD 8(AX), X1
+	VMOVSD 16(AX), X2
+	VMOVSD 24(AX), X3
+	VMOVSD 32(AX), X4
+	VMOVSD 40(AX), X5
+	VMOVSD 48(AX), X6
+	SHLQ   $0x03, SI
+
+sample:
+	VMOVSD      (DX), X7
+	VMULSD      48(R8), X7, X8
+	VFMADD231SD 336(DI), X0, X8
+	VFMADD231SD 344(DI), X1, X8
+	VFMADD231SD 352(DI), X2, X8
+	VFMADD231SD 360(DI), X3, X8
+	VFMADD231SD 368(DI), X4, X8
+	VFMADD231SD 376(DI), X5, X8
+	VFMADD231SD 384(DI), X6, X8
+	VMULSD      (R8), X7, X9
+	VFMADD231SD (DI), X0, X9
+	VFMADD231SD 8(DI), X1, X9
+	VMULSD      8(R8), X7, X10
+	VFMADD231SD 56(DI), X0, X10
+	VFMADD231SD 64(DI), X1, X10
+	VFMADD231SD 72(DI), X2, X10
+	VMOVAPD     X9, X0
+	VMULSD      16(R8), X7, X9
+	VFMADD231SD 120(DI), X1, X9
+	VFMADD231SD 128(DI), X2, X9
+	VFMADD231SD 136(DI), X3, X9
+	VMOVAPD     X10, X1
+	VMULSD      24(R8), X7, X10
+	VFMADD231SD 184(DI), X2, X10
+	VFMADD231SD 192(DI), X3, X10
+	VFMADD231SD 200(DI), X4, X10
+	VMOVAPD     X9, X2
+	VMULSD      32(R8), X7, X9
+	VFMADD231SD 248(DI), X3, X9
+	VFMADD231SD 256(DI), X4, X9
+	VFMADD231SD 264(DI), X5, X9
+	VMOVAPD     X10, X3
+	VMULSD      40(R8), X7, X7
+	VFMADD231SD 312(DI), X4, X7
+	VFMADD231SD 320(DI), X5, X7
+	VFMADD231SD 328(DI), X6, X7
+	VMOVAPD     X9, X4
+	VMOVAPD     X7, X5
+	VMOVAPD     X8, X6
+	VMOVSD      (CX), X7
+	VFMADD231SD (R9), X0, X7
+	VFMADD231SD 8(R9), X1, X7
+	VFMADD231SD 16(R9), X2, X7
+	VFMADD231SD 24(R9), X3, X7
+	VFMADD231SD 32(R9), X4, X7
+	VFMADD231SD 40(R9), X5, X7
+	VFMADD231SD 48(R9), X6, X7
+	VMOVSD      X7, (CX)
+	ADDQ        SI, DX
+	ADDQ        SI, CX
+	DECQ        BX
+	JNZ         sample
+	VMOVSD      X0, (AX)
+	VMOVSD      X1, 8(AX)
+	VMOVSD      X2, 16(AX)
+	VMOVSD      X3, 24(AX)
+	VMOVSD      X4, 32(AX)
+	VMOVSD      X5, 40(AX)
+	VMOVSD      X6, 48(AX)
+	RET
+
+// func fusedSweep8(state *float64, y *float64, x *float64, n int, step int, a *float64, in *float64, out *float64)
+// Requires: AVX, FMA3
+TEXT ·fusedSweep8(SB), NOSPLIT, $0-64
+	MOVQ   state+0(FP), AX
+	MOVQ   y+8(FP), CX
+	MOVQ   x+16(FP), DX
+	MOVQ   n+24(FP), BX
+	MOVQ   step+32(FP), SI
+	MOVQ   a+40(FP), DI
+	MOVQ   in+48(FP), R8
+	MOVQ   out+56(FP), R9
+	VMOVSD (AX), X0
+	VMOVSD 8(AX), X1
+	VMOVSD 16(AX), X2
+	VMOVSD 24(AX), X3
+	VMOVSD 32(AX), X4
+	VMOVSD 40(AX), X5
+	VMOVSD 48(AX), X6
+	VMOVSD 56(AX), X7
+	SHLQ   $0x03, SI
+
+sample:
+	VMOVSD      (DX), X8
+	VMULSD      56(R8), X8, X9
+	VFMADD231SD 448(DI), X0, X9
+	VFMADD231SD 456(DI), X1, X9
+	VFMADD231SD 464(DI), X2, X9
+	VFMADD231SD 472(DI), X3, X9
+	VFMADD231SD 480(DI), X4, X9
+	VFMADD231SD 488(DI), X5, X9
+	VFMADD231SD 496(DI), X6, X9
+	VFMADD231SD 504(DI), X7, X9
+	VMULSD      (R8), X8, X10
+	VFMADD231SD (DI), X0, X10
+	VFMADD231SD 8(DI), X1, X10
+	VMULSD      8(R8), X8, X11
+	VFMADD231SD 64(DI), X0, X11
+	VFMADD231SD 72(DI), X1, X11
+	VFMADD231SD 80(DI), X2, X11
+	VMOVAPD     X10, X0
+	VMULSD      16(R8), X8, X10
+	VFMADD231SD 136(DI), X1, X10
+	VFMADD231SD 144(DI), X2, X10
+	VFMADD231SD 152(DI), X3, X10
+	VMOVAPD     X11, X1
+	VMULSD      24(R8), X8, X11
+	VFMADD231SD 208(DI), X2, X11
+	VFMADD231SD 216(DI), X3, X11
+	VFMADD231SD 224(DI), X4, X11
+	VMOVAPD     X10, X2
+	VMULSD      32(R8), X8, X10
+	VFMADD231SD 280(DI), X3, X10
+	VFMADD231SD 288(DI), X4, X10
+	VFMADD231SD 296(DI), X5, X10
+	VMOVAPD     X11, X3
+	VMULSD      40(R8), X8, X11
+	VFMADD231SD 352(DI), X4, X11
+	VFMADD231SD 360(DI), X5, X11
+	VFMADD231SD 368(DI), X6, X11
+	VMOVAPD     X10, X4
+	VMULSD      48(R8), X8, X8
+	VFMADD231SD 424(DI), X5, X8
+	VFMADD231SD 432(DI), X6, X8
+	VFMADD231SD 440(DI), X7, X8
+	VMOVAPD     X11, X5
+	VMOVAPD     X8, X6
+	VMOVAPD     X9, X7
+	VMOVSD      (CX), X8
+	VFMADD231SD (R9), X0, X8
+	VFMADD231SD 8(R9), X1, X8
+	VFMADD231SD 16(R9), X2, X8
+	VFMADD231SD 24(R9), X3, X8
+	VFMADD231SD 32(R9), X4, X8
+	VFMADD231SD 40(R9), X5, X8
+	VFMADD231SD 48(R9), X6, X8
+	VFMADD231SD 56(R9), X7, X8
+	VMOVSD      X8, (CX)
+	ADDQ        SI, DX
+	ADDQ        SI, CX
+	DECQ        BX
+	JNZ         sample
+	VMOVSD      X0, (AX)
+	VMOVSD      X1, 8(AX)
+	VMOVSD      X2, 16(AX)
+	VMOVSD      X3, 24(AX)
+	VMOVSD      X4, 32(AX)
+	VMOVSD      X5, 40(AX)
+	VMOVSD      X6, 48(AX)
+	VMOVSD      X7, 56(AX)
+	RET

@@ -68,3 +68,108 @@ func sumLinear(out *float64, a *float64, b *float64, terms *int32, count int)
 //
 //go:noescape
 func sumBilinear(out *float64, a *float64, b *float64, terms *int32, count int)
+
+// pairBlock1 writes 1×4 pair sums, a row at a time. It reads only the coefficients of b that mask selects.
+//
+//go:noescape
+func pairBlock1(sums *float64, a *float64, b *float64, count int, widthA int, widthB int, mask *int64)
+
+// pairBlock2 writes 2×4 pair sums, a row at a time. It reads only the coefficients of b that mask selects.
+//
+//go:noescape
+func pairBlock2(sums *float64, a *float64, b *float64, count int, widthA int, widthB int, mask *int64)
+
+// pairBlock3 writes 3×4 pair sums, a row at a time. It reads only the coefficients of b that mask selects.
+//
+//go:noescape
+func pairBlock3(sums *float64, a *float64, b *float64, count int, widthA int, widthB int, mask *int64)
+
+// pairBlock4 writes 4×4 pair sums, a row at a time. It reads only the coefficients of b that mask selects.
+//
+//go:noescape
+func pairBlock4(sums *float64, a *float64, b *float64, count int, widthA int, widthB int, mask *int64)
+
+// streamNeg writes n values of −a.
+//
+//go:noescape
+func streamNeg(out *float64, a *float64, b *float64, n int)
+
+// streamAbs writes n values of |a|.
+//
+//go:noescape
+func streamAbs(out *float64, a *float64, b *float64, n int)
+
+// streamSqrt writes n values of √a.
+//
+//go:noescape
+func streamSqrt(out *float64, a *float64, b *float64, n int)
+
+// streamAdd writes n values of a + b.
+//
+//go:noescape
+func streamAdd(out *float64, a *float64, b *float64, n int)
+
+// streamSub writes n values of a − b.
+//
+//go:noescape
+func streamSub(out *float64, a *float64, b *float64, n int)
+
+// streamMul writes n values of a·b.
+//
+//go:noescape
+func streamMul(out *float64, a *float64, b *float64, n int)
+
+// streamDiv writes n values of a/b.
+//
+//go:noescape
+func streamDiv(out *float64, a *float64, b *float64, n int)
+
+// streamScaledAbs writes n values of scale·|a|.
+//
+//go:noescape
+func streamScaledAbs(out *float64, a *float64, n int, scale float64)
+
+// streamSum returns the sum of n values.
+//
+//go:noescape
+func streamSum(a *float64, n int) float64
+
+// streamDot returns the sum of n values of (scale·a)·(scale·b).
+//
+//go:noescape
+func streamDot(a *float64, b *float64, n int, scale float64) float64
+
+// streamBelow counts the leading values that lie, 16 at a time, below the bound.
+//
+//go:noescape
+func streamBelow(a *float64, n int, bound float64) int
+
+// fusedSweep3 advances a system of order 3 over n samples that lie step apart, and adds the outputs to y.
+//
+//go:noescape
+func fusedSweep3(state *float64, y *float64, x *float64, n int, step int, a *float64, in *float64, out *float64)
+
+// fusedSweep4 advances a system of order 4 over n samples that lie step apart, and adds the outputs to y.
+//
+//go:noescape
+func fusedSweep4(state *float64, y *float64, x *float64, n int, step int, a *float64, in *float64, out *float64)
+
+// fusedSweep5 advances a system of order 5 over n samples that lie step apart, and adds the outputs to y.
+//
+//go:noescape
+func fusedSweep5(state *float64, y *float64, x *float64, n int, step int, a *float64, in *float64, out *float64)
+
+// fusedSweep6 advances a system of order 6 over n samples that lie step apart, and adds the outputs to y.
+//
+//go:noescape
+func fusedSweep6(state *float64, y *float64, x *float64, n int, step int, a *float64, in *float64, out *float64)
+
+// fusedSweep7 advances a system of order 7 over n samples that lie step apart, and adds the outputs to y.
+//
+//go:noescape
+func fusedSweep7(state *float64, y *float64, x *float64, n int, step int, a *float64, in *float64, out *float64)
+
+// fusedSweep8 advances a system of order 8 over n samples that lie step apart, and adds the outputs to y.
+//
+//go:noescape
+func fusedSweep8(state *float64, y *float64, x *float64, n int, step int, a *float64, in *float64, out *float64)

@@ -65,11 +65,7 @@ func stepConstants(steps reg.Register, k int) (rise, fall reg.VecVirtual) {
 	return broadcast(operand.Mem{Base: steps, Disp: 16 * k}), broadcast(operand.Mem{Base: steps, Disp: 16*k + 8})
 }
 
-func loadS(places, i reg.Register) reg.VecVirtual {
-	s := build.YMM()
-	build.VMOVUPD(element(places, i, sAt), s)
-	return s
-}
+func loadS(places, i reg.Register) reg.VecVirtual { return load(element(places, i, sAt)) }
 
 func storeKept(value reg.VecVirtual, dst, places, i reg.Register) {
 	build.VMOVUPD(into(build.VANDPD, element(places, i, keepAt), value), element(dst, i, 0))

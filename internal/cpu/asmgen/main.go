@@ -30,6 +30,17 @@ func main() {
 	storeTile()
 	sumTerms("sumLinear", false)
 	sumTerms("sumBilinear", true)
+	for height := 1; height <= 4; height++ {
+		pairBlock(height)
+	}
+	elementwise()
+	streamScaledAbs()
+	streamSum()
+	streamDot()
+	streamBelow()
+	for order := 3; order <= 8; order++ {
+		sweep(order)
+	}
 	build.Generate()
 }
 
@@ -50,12 +61,36 @@ func eachVector(body func(i reg.Register)) {
 	build.ADDQ(operand.U8(4), i)
 	build.CMPQ(i, n)
 	build.JLT(operand.LabelRef("next"))
+	finish()
+}
+
+func finish() {
 	build.VZEROUPPER()
 	build.RET()
 }
 
 func element(base, i reg.Register, displacement int) operand.Mem {
 	return operand.Mem{Base: base, Index: i, Scale: 8, Disp: displacement}
+}
+
+func load(at operand.Mem) reg.VecVirtual {
+	v := build.YMM()
+	build.VMOVUPD(at, v)
+	return v
+}
+
+func zeros(count int) []reg.VecVirtual {
+	vectors := make([]reg.VecVirtual, count)
+	for i := range vectors {
+		vectors[i] = load(zero())
+	}
+	return vectors
+}
+
+func broadcastParam(name string) reg.VecVirtual {
+	v := build.YMM()
+	build.VBROADCASTSD(build.Load(build.Param(name), build.XMM()), v)
+	return v
 }
 
 func broadcast(at operand.Mem) reg.VecVirtual {

@@ -43,8 +43,7 @@ func transposing(body func(blocks lanes, tile operand.Mem)) {
 		build.ADDQ(stride, first)
 		build.ADDQ(operand.U8(32), tile)
 	})
-	build.VZEROUPPER()
-	build.RET()
+	finish()
 }
 
 func loadTile() {
@@ -54,8 +53,7 @@ func loadTile() {
 
 func storeTile() {
 	text("storeTile", "func(tile, blocks *float64, stride, values, groups int, scale float64)", "undoes loadTile, with a factor.")
-	scale := build.YMM()
-	build.VBROADCASTSD(build.Load(build.Param("scale"), build.XMM()), scale)
+	scale := broadcastParam("scale")
 	transposing(func(blocks lanes, tile operand.Mem) {
 		v := into(build.VMULPD, tile, scale)
 		for half := range 2 {
@@ -72,11 +70,7 @@ func storeTile() {
 func sumTerms(name string, bilinear bool) {
 	text(name, "func(out, a, b *float64, terms *int32, count int)", "sums one output's terms over a tile.")
 	out, a, b, terms, count := param("out"), param("a"), param("b"), param("terms"), param("count")
-	var sums [tileVectors]reg.VecVirtual
-	for v := range sums {
-		sums[v] = build.YMM()
-		build.VMOVUPD(zero(), sums[v])
-	}
+	sums := zeros(tileVectors)
 	row := func(tile reg.Register, field int) operand.Mem {
 		index := build.GP64()
 		build.MOVLQSX(operand.Mem{Base: terms, Disp: field}, index)
@@ -101,6 +95,5 @@ func sumTerms(name string, bilinear bool) {
 	for v, sum := range sums {
 		build.VMOVUPD(sum, operand.Mem{Base: out, Disp: 32 * v})
 	}
-	build.VZEROUPPER()
-	build.RET()
+	finish()
 }

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A stream's loop takes 16 values a turn, and asks for those that are streamAhead bytes on.
+const (
+	streamVectors = 4
+	streamAhead   = 2048
+)
+
+// stream runs body on each vector below the parameter n. at addresses that vector in an array.
+func stream(body func(v int, at func(base reg.Register) operand.Mem), inputs ...reg.Register) (i reg.Register) {
+	n, i := param("n"), build.GP64()
+	build.XORQ(i, i)
+	build.Label("next")
+	for _, input := range inputs {
+		build.PREFETCHT0(element(input, i, streamAhead))
+		build.PREFETCHT0(element(input, i, streamAhead+64))
+	}
+	for v := range streamVectors {
+		body(v, func(base reg.Register) operand.Mem { return element(base, i, 32*v) })
+	}
+	build.ADDQ(operand.U8(4*streamVectors), i)
+	build.CMPQ(i, n)
+	build.JLT(operand.LabelRef("next"))
+	return i
+}
+
+func signBit() operand.Mem { return vectorOf("signBit", math.Copysign(0, -1)) }
+
+func absolute(x operand.Op) reg.VecVirtual { return into(build.VANDNPD, x, load(signBit())) }
+
+func elementwise() {
+	binary := func(instruction func(...operand.Op)) func(a, b operand.Mem) reg.VecVirtual {
+		return func(a, b operand.Mem) reg.VecVirtual { return into(instruction, b, load(a)) }
+	}
+	for _, op := range []struct {
+		name, formula string
+		of            func(a, b operand.Mem) reg.VecVirtual
+	}{
+		{"Neg", "−a", func(a, _ operand.Mem) reg.VecVirtual { return into(build.VXORPD, signBit(), load(a)) }},
+		{"Abs", "|a|", func(a, _ operand.Mem) reg.VecVirtual { return absolute(a) }},
+		{"Sqrt", "√a", func(a, _ operand.Mem) reg.VecVirtual {
+			root := build.YMM()
+			build.VSQRTPD(a, root)
+			return root
+		}},
+		{"Add", "a + b", binary(build.VADDPD)}, {"Sub", "a − b", binary(build.VSUBPD)},
+		{"Mul", "a·b", binary(build.VMULPD)}, {"Div", "a/b", binary(build.VDIVPD)},
+	} {
+		text("stream"+op.name, "func(out, a, b *float64, n int)", "writes n values of "+op.formula+".")
+		out, a, b := param("out"), param("a"), param("b")
+		stream(func(_ int, at func(reg.Register) operand.Mem) { build.VMOVUPD(op.of(at(a), at(b)), at(out)) }, a, b)
+		finish()
+	}
+}
+
+func streamScaledAbs() {
+	text("streamScaledAbs", "func(out, a *float64, n int, scale float64)", "writes n values of scale·|a|.")
+	out, a, scale := param("out"), param("a"), broadcastParam("scale")
+	stream(func(_ int, at func(reg.Register) operand.Mem) {
+		build.VMOVUPD(into(build.VMULPD, scale, absolute(at(a))), at(out))
+	}, a, out)
+	finish()
+}
+
+// summing returns the sum of the terms that add puts in each lane.
+func summing(add func(sum reg.VecVirtual, at func(reg.Register) operand.Mem), inputs ...reg.Register) {
+	sums := zeros(streamVectors)
+	stream(func(v int, at func(reg.Register) operand.Mem) { add(sums[v], at) }, inputs...)
+	all, high := into(build.VADDPD, into(build.VADDPD, sums[0], sums[1]), into(build.VADDPD, sums[2], sums[3])), build.XMM()
+	build.VEXTRACTF128(operand.U8(1), all, high)
+	build.VADDPD(all.AsX(), high, high)
+	build.VHADDPD(high, high, high)
+	build.VZEROUPPER()
+	build.Store(high, build.ReturnIndex(0))
+	build.RET()
+}
+
+func streamSum() {
+	text("streamSum", "func(a *float64, n int) float64", "returns the sum of n values.")
+	a := param("a")
+	summing(func(sum reg.VecVirtual, at func(reg.Register) operand.Mem) { build.VADDPD(at(a), sum, sum) }, a)
+}
+
+func streamDot() {
+	text("streamDot", "func(a, b *float64, n int, scale float64) float64", "returns the sum of n values of (scale·a)·(scale·b).")
+	a, b, scale := param("a"), param("b"), broadcastParam("scale")
+	summing(func(sum reg.VecVirtual, at func(reg.Register) operand.Mem) {
+		build.VADDPD(into(build.VMULPD, into(build.VMULPD, at(a), scale), into(build.VMULPD, at(b), scale)), sum, sum)
+	}, a, b)
+}
+
+func streamBelow() {
+	text("streamBelow", "func(a *float64, n int, bound float64) int", "counts the leading values that lie, 16 at a time, below the bound.")
+	a, bound := param("a"), broadcastParam("bound")
+	var reached reg.VecVirtual
+	i := stream(func(v int, at func(reg.Register) operand.Mem) {
+		if here := compare(bound, notGreater, at(a)); v == 0 {
+			reached = here
+		} else {
+			reached = into(build.VORPD, here, reached)
+		}
+		if v == streamVectors-1 {
+			build.VTESTPD(reached, reached)
+			build.JNZ(operand.LabelRef("found"))
+		}
+	}, a)
+	build.Label("found")
+	build.Store(i, build.ReturnIndex(0))
+	finish()
+}

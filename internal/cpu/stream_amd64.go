@@ -1,0 +1,54 @@
+//go:build !purego
+
+package cpu
+
+import "github.com/piecewisepoly/piecewise/internal/fold"
+
+// streamed returns how many of the leading values the assembly takes.
+func streamed(values []float64) int {
+	if !hasVectors {
+		return 0
+	}
+	return len(values) &^ (streamBlock - 1)
+}
+
+var streams = [...]func(out, a, b *float64, n int){
+	fold.Neg: streamNeg, fold.Abs: streamAbs, fold.Sqrt: streamSqrt,
+	fold.Add: streamAdd, fold.Sub: streamSub, fold.Mul: streamMul, fold.Div: streamDiv,
+}
+
+func operateVectors(op fold.Op, out, a, b []float64) (done int) {
+	if done = streamed(out); done > 0 {
+		streams[op](&out[0], &a[:done][0], &b[:done][0], done)
+	}
+	return done
+}
+
+func scaledAbsVectors(y []float64, scale float64, x []float64) (done int) {
+	if done = streamed(x); done > 0 {
+		streamScaledAbs(&y[:done][0], &x[0], done, scale)
+	}
+	return done
+}
+
+func sumVectors(x []float64) (sum float64, done int) {
+	if done = streamed(x); done > 0 {
+		sum = streamSum(&x[0], done)
+	}
+	return sum, done
+}
+
+func dotVectors(x, y []float64, scale float64) (sum float64, done int) {
+	if done = streamed(x); done > 0 {
+		sum = streamDot(&x[0], &y[:done][0], done, scale)
+	}
+	return sum, done
+}
+
+// leadingBelow returns a number of leading values that are all below the bound. More may be.
+func leadingBelow(x []float64, bound float64) (count int) {
+	if n := streamed(x); n > 0 {
+		count = streamBelow(&x[0], n, bound)
+	}
+	return count
+}
