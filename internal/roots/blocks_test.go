@@ -35,6 +35,11 @@ func awkward(random *rand.Rand) map[string]ppoly.Poly {
 		slope := float64(random.IntN(20) / 19)
 		return []float64{level + slope, 0, -slope}
 	})
+	ulps := 0
+	hovering := cells(400, func() []float64 { // in and out of the noise around 1
+		ulps = min(max(ulps+8*random.IntN(3)-8, -24), 64)
+		return []float64{1 + float64(ulps)*0x1p-52}
+	})
 	line := ppoly.Must(ppoly.New(ppoly.Piece{B: 1}, [][]float64{{-random.Float64(), 1}}))
 	smooth := steps.Convolution(ppoly.BSpline(3))
 	return map[string]ppoly.Poly{
@@ -43,6 +48,7 @@ func awkward(random *rand.Rand) map[string]ppoly.Poly {
 		"stretches":       sparse.Convolution(ppoly.BSpline(2)).Upscale(2),
 		"graded":          graded.Convolution(ppoly.BSpline(3)).Upscale(1),
 		"hairlines":       hairlines,
+		"hovering":        hovering,
 		"multiple root":   line.Pow(2 + random.IntN(8)).Upscale(8),
 		"FFT tails":       ppoly.BSpline(12).Upscale(4).Convolution(ppoly.BSpline(9).Upscale(4)),
 		"cancellation":    smooth.Add(sparse).MulScalar(0.1).MulScalar(10).Sub(smooth),
