@@ -12,16 +12,20 @@ import (
 // foldTasks is how many tasks a few long lines are cut in. It does not depend on the cores, so nor does a sum's order.
 const foldTasks = 256
 
+// mostLines is how many lines a task takes. Columns come in wide groups, so that memory is read in long runs, and in
+// long parts, so that the parts' results are small beside the matrix.
+const mostLines = 4 * tileSize
+
 // Fold implements engine.Engine. A task takes some lines, or one part of each, a tile at a time.
 func (Engine) Fold(dst []engine.Rows, f engine.Fold) error {
 	lines, length := f.Lines()
-	group := min(parallel.Grain(length), 4*tileSize)
+	group, shortest := min(parallel.Grain(length), mostLines), 1
 	if f.Columns {
-		group = tileSize
+		group, shortest = mostLines, 8*pendingTiles
 	}
 	group = min(group, lines)
 	groups := parallel.Chunks(lines, group)
-	span := max(parallel.Grain(group), parallel.Chunks(length, parallel.Chunks(foldTasks, groups)))
+	span := max(shortest, parallel.Grain(group), parallel.Chunks(length, parallel.Chunks(foldTasks, groups)))
 	parts := parallel.Chunks(length, span)
 	grain := parallel.Grain(group * min(span, length))
 

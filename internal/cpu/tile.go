@@ -41,7 +41,7 @@ func newTile(f *engine.Fold) *tile {
 	t.pending = make([][]float64, len(f.Results))
 	for r, result := range f.Results {
 		if f.Columns && result.Kind == fold.Sum && f.Rows > 1 {
-			t.pending[r] = make([]float64, min(tileSize, f.Rows*f.Cols))
+			t.pending[r] = make([]float64, min(max(tileSize, min(f.Cols, mostLines)), f.Rows*f.Cols))
 		}
 	}
 	return t
@@ -69,11 +69,12 @@ func (t *tile) reduce(first, last, start, end int) [][]running {
 				case !t.Columns:
 					alongRows(result.Kind, t.found[r][i-top:], terms, width, j)
 				case sums == nil:
-					downColumns(result.Kind, t.found[r], terms, i)
-				default: // one tile spans a task's columns
+					downColumns(result.Kind, t.found[r][j-left:][:width], terms, i)
+				default:
+					sums = sums[j-left:][:min(height, bottom-top)*width]
 					operate(fold.Add, sums[:len(terms)], sums, terms)
 					if (i-top)/height%pendingTiles == pendingTiles-1 || i+height >= bottom {
-						downColumns(fold.Sum, t.found[r], sums[:min(height, bottom-top)*width], i)
+						downColumns(fold.Sum, t.found[r][j-left:][:width], sums, i)
 						clear(sums)
 					}
 				}
@@ -122,8 +123,12 @@ func (t *tile) evaluate(i, j, height, width int) {
 }
 
 func fill[T any](dst []T, x T) {
-	for i := range dst {
+	filled := min(len(dst), 16)
+	for i := range filled {
 		dst[i] = x
+	}
+	for filled < len(dst) {
+		filled += copy(dst[filled:], dst[:filled])
 	}
 }
 
