@@ -83,6 +83,21 @@ func (p *places) evaluate(dst []float64, src *engine.Rows) {
 	case 4:
 		clenshaw4(out, len(dst), rows, at, steps)
 	default:
+		p.prefetch(len(dst), src)
 		clenshaw(out, len(dst), rows, at, steps, src.Width)
+	}
+}
+
+// prefetch asks for both ends of scattered rows in a table too large for the nearer caches. Only middling rows gain:
+// the processor already looks past several short ones, and long ones keep its memory busy.
+func (p *places) prefetch(n int, src *engine.Rows) {
+	const farValues, widest = 1 << 19, 12
+	span := p.offset[n-1] - p.offset[0]
+	if inOrder := span >= 0 && span <= 8*n*src.Width; inOrder || len(src.Host) < farValues || src.Width > widest {
+		return
+	}
+	prefetchRows(&src.Host[src.Width-1], &p.offset[0], n)
+	if src.Width != 8 { // or a row is one cache line
+		prefetchRows(&src.Host[0], &p.offset[0], n)
 	}
 }

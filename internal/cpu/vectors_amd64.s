@@ -504,6 +504,29 @@ pairs:
 	VZEROUPPER
 	RET
 
+// func prefetchRows(rows *float64, places *int, n int)
+// Requires: AVX, MMX+
+TEXT ·prefetchRows(SB), NOSPLIT, $0-24
+	MOVQ rows+0(FP), AX
+	MOVQ places+8(FP), CX
+	MOVQ n+16(FP), DX
+	XORQ BX, BX
+
+next:
+	MOVQ       (CX)(BX*8), SI
+	MOVQ       8(CX)(BX*8), DI
+	MOVQ       16(CX)(BX*8), R8
+	MOVQ       24(CX)(BX*8), R9
+	PREFETCHT0 (AX)(SI*1)
+	PREFETCHT0 (AX)(DI*1)
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 (AX)(R9*1)
+	ADDQ       $0x04, BX
+	CMPQ       BX, DX
+	JLT        next
+	VZEROUPPER
+	RET
+
 // func loadTile(tile *float64, blocks *float64, stride int, values int, groups int)
 // Requires: AVX
 TEXT ·loadTile(SB), NOSPLIT, $0-40

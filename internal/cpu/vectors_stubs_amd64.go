@@ -49,6 +49,11 @@ func clenshaw4(dst *float64, n int, rows *float64, places *int, steps *float64)
 //go:noescape
 func clenshaw(dst *float64, n int, rows *float64, places *int, steps *float64, width int)
 
+// prefetchRows asks for the cache lines at n places' offsets from rows.
+//
+//go:noescape
+func prefetchRows(rows *float64, places *int, n int)
+
 // loadTile transposes groups of four blocks into a tile.
 //
 //go:noescape

@@ -128,3 +128,14 @@ func clenshawAny() {
 		storeKept(b1, dst, places, i)
 	})
 }
+
+func prefetchRows() {
+	text("prefetchRows", "func(rows *float64, places *int, n int)", "asks for the cache lines at n places' offsets from rows.")
+	rows, places := param("rows"), param("places")
+	eachVector(func(i reg.Register) {
+		l := loadLanes(rows, places, i)
+		for lane := range l.offsets {
+			build.PREFETCHT0(l.at(lane, 0))
+		}
+	})
+}

@@ -26,6 +26,7 @@ func main() {
 		clenshawFixed(width)
 	}
 	clenshawAny()
+	prefetchRows()
 	loadTile()
 	storeTile()
 	sumTerms("sumLinear", false)
