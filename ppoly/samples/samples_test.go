@@ -84,6 +84,7 @@ var withHeader = []string{
 	"\n\nx,y\n\n0.5,-1.25\n , \n1,1500\n# paused, 3 min\n#resumed\n2,0.03\n,\n\n",
 	"x,y\n" + strings.ReplaceAll(rows, "\n", ",,\n"),
 	"x,y,\n" + rows,
+	"########,\nx,y\n########\n" + rows,
 	"\"x\",\"y\"\n\"0,5\" , \"-1,25\"\n\"1\",\"1500\"\n\"2\",\"0,03\"\n",
 	"x,y,note\n0.5,-1.25,\"a, \"\"b\"\"\nand; c\"\n1,1500,\"open\n2,0.03\n",
 	"\"x\n(s)\",y\n" + rows,
@@ -172,12 +173,17 @@ func TestHeaderShowsThatCommasSeparate(t *testing.T) {
 		gives(t, header+"1 000,5\n2 000,6\n", 1, 2, []float64{1000, 2000}, []float64{5, 6})
 	}
 	gives(t, "x,s y,V\n1,5 200,5\n2,5 300,5\n", 1, 2, []float64{1.5, 2.5}, []float64{200.5, 300.5})
+	gives(t, "Tea, cooling, again\n\nx y\n1,5 2,5\n2,5 3,5\n", "x", "y", []float64{1.5, 2.5}, []float64{2.5, 3.5})
+	for _, text := range []string{"x,y\n1,2 3\n4,5 6\n", "x,y\n1 2,3\n4 5,6\n", "x,y,z\n1,2 3,4\n5,6 7,8\n"} {
+		_, err := pair(text, 1, 2)
+		isFault(t, text, err, ppoly.ErrDamaged, "line 2, column")
+	}
 }
 
 // Whatever is wrong with a row, and wherever it stands, the error names its line.
 func TestNoRowIsDropped(t *testing.T) {
 	spoilt := []string{"7|abc", "abc|7", "7|", "|7", "7", "7|8|9", "7|NaN", "-Inf|7", "NaN|NaN", "NA|NA", "N/A|N/A", "-|-", "#N/A|7", "#DIV/0!|#DIV/0!",
-		"####|7", "1O|2O", "O.5|l.5", "1.2.3|4.5.6", "7/8", "7|1e999", "0x10|7", "1_000|7", "7|5%", "7|\"8", "7.5kg|8.5kg", "(7.5)|(8)", "<0.1|<0.2",
+		"####|7", "####|####", "####|#N/A", "1O|2O", "O.5|l.5", "1.2.3|4.5.6", "7/8", "7|1e999", "0x10|7", "1_000|7", "7|5%", "7|\"8", "7.5kg|8.5kg", "(7.5)|(8)", "<0.1|<0.2",
 		"#NV|#NV", "#N/D|#N/D", "#Н/Д|#Н/Д", "#¡VALOR!|#¡VALOR!", "#ÜBERLAUF!|#NV"}
 	for _, separator := range []string{",", ";", "\t", " "} {
 		for _, top := range []string{"", "x|y\n", "A long title\n\nx|y\ns|V\n", "# x|y\n", "A long title\n"} {
@@ -186,7 +192,7 @@ func TestNoRowIsDropped(t *testing.T) {
 				bad = append(slices.Clone(bad), "abc|def", "abc|def|ghi", "oops")
 			}
 			for _, row := range bad {
-				if row == "####|7" && separator == " " {
+				if strings.HasPrefix(row, "####") && separator == " " {
 					continue // that is a comment
 				}
 				for at := range 6 {

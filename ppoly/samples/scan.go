@@ -71,7 +71,8 @@ func (s *scanner) scanComment() int {
 	body := strings.TrimLeft(marked, marked[:1])
 	s.split(marked)
 	spaced := strings.HasPrefix(body, " ") || s.separator != '\t' && strings.HasPrefix(body, "\t")
-	banner := strings.Trim(s.cells[0], "#") == ""
+	// A spreadsheet fills a cell with marks where it cannot show the value.
+	banner := strings.Trim(s.cells[0], "#") == "" && !slices.ContainsFunc(s.cells[1:], missingValue.MatchString)
 	if s.comment = spaced || !s.hasNumber() && (banner || !missingValue.MatchString(s.cells[0])); s.comment {
 		s.split(body)
 	}

@@ -113,21 +113,21 @@ func commasAreDecimal(text string, s settings) bool {
 	}
 	width := voters[len(voters)-1].filled()
 	hasHeader := count(records, func(r *record) bool { return r.filled() == width && !r.hasNumber() }) > 0
-	if hasHeader && spacesGroupThousands(records, voters) {
+	if hasHeader && !spacesHaveHeader(records, voters) {
 		return false
 	}
 	return !hasHeader || share(func(fields []string) bool { return len(fields) > 1 && !slices.ContainsFunc(fields, isText) })
 }
 
-// spacesGroupThousands tells "1,1 234" under "x,y" from the same under "x,s y". The records are split at commas.
-func spacesGroupThousands(records, voters []record) bool {
+// spacesHaveHeader tells "1,1 234" under "x,s y" from the same under "x,y". The records are split at commas.
+func spacesHaveHeader(records, voters []record) bool {
 	allNumbers := func(r *record) bool {
 		return !slices.ContainsFunc(r.cells[:r.filled()], func(cell string) bool { return !isNumber(cell) })
 	}
 	words := func(r *record) int {
 		return len(slices.DeleteFunc(strings.Fields(r.text), func(word string) bool { return strings.IndexAny(word, "([#%") == 0 }))
 	}
-	width := words(&voters[len(voters)-1])
-	return 2*count(voters, allNumbers) > len(voters) &&
-		count(records, func(r *record) bool { return r.filled() > 1 && !r.hasNumber() && words(r) == width }) == 0
+	// Where commas give a sound table too, a line with no comma is more likely its title.
+	width, sound := words(&voters[len(voters)-1]), 2*count(voters, allNumbers) > len(voters)
+	return count(records, func(r *record) bool { return (r.filled() > 1 || !sound) && !r.hasNumber() && words(r) == width }) > 0
 }
