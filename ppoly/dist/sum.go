@@ -68,10 +68,11 @@ func (d Dist) add(op string, e Dist) Dist {
 	return sum
 }
 
-// convolveExactly returns f∗g, or nil if that would have too many cells or too high a degree.
+// convolveExactly returns f∗g, or nil if that would have too many cells, too high a degree or too extreme a scale.
 func convolveExactly(op string, f, g *density) *density {
 	width := f.degree() + g.degree() + 2
-	if width > fitWidth {
+	// The exact sum multiplies two heights before it takes in a length, which the fit does first.
+	if area := (f.last() - f.first()) * (g.last() - g.first()); width > fitWidth || area < 1e-250 || area > 1e250 {
 		return nil
 	}
 	p, q := f.poly(op), g.poly(op)

@@ -156,3 +156,10 @@ func TestRoughSumReportsItsError(t *testing.T) {
 	}
 	t.Logf("error %.1e, estimate %.1e, %d cells", worst, sum.ErrorEstimate(), sum.Density().Len())
 }
+
+func TestSumsAtExtremeScales(t *testing.T) {
+	for _, width := range []float64{1e-250, 1e-160, 1e-120, 1e120, 1e200, 1e300} {
+		sum := dist.Uniform(0, width).Add(dist.Uniform(0, 2*width))
+		near(t, fmt.Sprint("the CDF at width ", width), sum.CDF(width/2), 1.0/16, 1e-13)
+	}
+}
