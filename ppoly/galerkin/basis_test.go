@@ -222,20 +222,22 @@ func TestWaveletConditionNumbersStayBounded(t *testing.T) {
 func TestBadBases(t *testing.T) {
 	b := splines(0, 1, 2, 1)
 	for text, err := range map[string]error{
-		"none of the 1":      failure(galerkin.NewBasis([]ppoly.Poly{{}})),
-		"two different":      failure(galerkin.BSplines([]float64{1, 1}, 1, galerkin.Free)),
-		"must not decrease":  failure(galerkin.BSplines([]float64{0, 2, 1}, 1, galerkin.Free)),
-		"is NaN":             failure(galerkin.BSplines([]float64{0, math.NaN()}, 1, galerkin.Free)),
-		"more than 2 times":  failure(galerkin.BSplines([]float64{0, 1, 1, 1, 2}, 1, galerkin.Free)),
-		"ends is 7":          failure(galerkin.BSplines([]float64{0, 1}, 1, 7)),
-		"on one cell":        failure(galerkin.BSplines([]float64{0, 1}, 1, galerkin.ZeroBoth)),
-		"take no boundary":   failure(galerkin.Wavelets(0, 1, 0, 3, galerkin.ZeroLeft)),
-		"must increase":      failure(galerkin.Wavelets(1, 0, 1, 3, galerkin.Free)),
-		"0 cells":            ppoly.Try(func() { galerkin.Grid(0, 1, 0) }),
-		"1 weights for 3":    ppoly.Try(func() { b.Combine([]float64{1}) }),
-		"weight 1 is +Inf":   ppoly.Try(func() { b.Combine([]float64{1, math.Inf(1), 1}) }),
-		"function 3 of 3":    ppoly.Try(func() { b.Func(3) }),
-		"which is not posit": ppoly.Try(func() { b.Mass(ppoly.Poly{}).Scaled() }),
+		"none of the 1":       failure(galerkin.NewBasis([]ppoly.Poly{{}})),
+		"two different":       failure(galerkin.BSplines([]float64{1, 1}, 1, galerkin.Free)),
+		"must not decrease":   failure(galerkin.BSplines([]float64{0, 2, 1}, 1, galerkin.Free)),
+		"is NaN":              failure(galerkin.BSplines([]float64{0, math.NaN()}, 1, galerkin.Free)),
+		"more than 2 times":   failure(galerkin.BSplines([]float64{0, 1, 1, 1, 2}, 1, galerkin.Free)),
+		"ends is 7":           failure(galerkin.BSplines([]float64{0, 1}, 1, 7)),
+		"on one cell":         failure(galerkin.BSplines([]float64{0, 1}, 1, galerkin.ZeroBoth)),
+		"take no boundary":    failure(galerkin.Wavelets(0, 1, 0, 3, galerkin.ZeroLeft)),
+		"must increase":       failure(galerkin.Wavelets(1, 0, 1, 3, galerkin.Free)),
+		"0 cells":             ppoly.Try(func() { galerkin.Grid(0, 1, 0) }),
+		"1 weights for 3":     ppoly.Try(func() { b.Combine([]float64{1}) }),
+		"weight 1 is +Inf":    ppoly.Try(func() { b.Combine([]float64{1, math.Inf(1), 1}) }),
+		"function 3 of 3":     ppoly.Try(func() { b.Func(3) }),
+		"the function is nil": ppoly.Try(func() { b.Mass(constant(1, 0, 1)).DoNonZero(nil) }),
+		"a vector is nil":     ppoly.Try(func() { b.Mass(constant(1, 0, 1)).MulVecTo(nil, false, nil) }),
+		"which is not posit":  ppoly.Try(func() { b.Mass(ppoly.Poly{}).Scaled() }),
 	} {
 		wantError(t, err, ppoly.ErrInvalid, text)
 	}

@@ -97,6 +97,9 @@ func (m *Matrix) DoRowNonZero(i int, f func(i, j int, v float64)) {
 	if i < 0 || i >= m.rows {
 		panic(fault.New("Matrix.DoRowNonZero", fault.Invalid, "row %d of %d", i, m.rows))
 	}
+	if f == nil {
+		panic(fault.New("Matrix.DoRowNonZero", fault.Invalid, "the function is nil"))
+	}
 	columns, values := m.row(i)
 	for e, j := range columns {
 		f(i, int(j), values[e])
@@ -106,6 +109,9 @@ func (m *Matrix) DoRowNonZero(i int, f func(i, j int, v float64)) {
 // MulVecTo sets dst to A·x, or to Aᵀ·x if trans is true, in time linear in the non-zeros, as gonum's banded matrices
 // do. An empty dst is resized, and dst may be x. It panics if a length is wrong.
 func (m *Matrix) MulVecTo(dst *mat.VecDense, trans bool, x mat.Vector) {
+	if dst == nil || x == nil {
+		panic(fault.New("Matrix.MulVecTo", fault.Invalid, "a vector is nil"))
+	}
 	rows, cols := m.rows, m.cols
 	if trans {
 		rows, cols = cols, rows
