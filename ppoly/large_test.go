@@ -111,13 +111,44 @@ func TestOperationsTakeLittleMoreMemoryThanTheirResults(t *testing.T) {
 		// Just past a power of two, the FFT's padding is at its worst. It may take four times the result beside it.
 		"Convolution": {func() ppoly.Poly { return short.Convolution(short) }, 5},
 	} {
-		c.run() // which may compile a kernel
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		f := c.run()
-		runtime.ReadMemStats(&after)
-		if share := float64(after.TotalAlloc-before.TotalAlloc) / float64(8*f.Len()*(f.Degree()+1)); share > c.most {
+		var f ppoly.Poly
+		taken := bytesTaken(func() { f = c.run() })
+		if share := taken / float64(8*f.Len()*(f.Degree()+1)); share > c.most {
 			t.Errorf("%s allocated %.2f times its result", name, share)
+		}
+	}
+}
+
+func bytesTaken(run func()) float64 {
+	run() // which may compile a kernel, or fetch an operand
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	run()
+	runtime.ReadMemStats(&after)
+	return float64(after.TotalAlloc - before.TotalAlloc)
+}
+
+func TestAnalysisKeepsLittleForEachCell(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2)) // each core has a fixed scratch space besides
+	f := analysisNoise(1 << 19)
+	g := f.MulScalar(-0.5)
+	size := func(h ppoly.Poly) int { return 8 * h.Len() * (h.Degree() + 2) }
+	for name, c := range map[string]struct {
+		run  func() (resultBytes int)
+		most float64 // bytes a cell, beside the result
+	}{
+		"Roots":       {func() int { return 8 * len(f.Roots()) }, 8},
+		"Jumps":       {func() int { return 24 * len(f.Jumps()) }, 2},
+		"LocalMaxima": {func() int { xs, _ := f.LocalMaxima(); return 16 * len(xs) }, 18}, // the race detector doubles it
+		"Abs":         {func() int { return size(f.Abs()) }, 9},
+		"Maximum":     {func() int { return size(f.Maximum(g)) }, 9},
+		"NormL1":      {func() int { f.NormL1(); return 0 }, 1},
+		"Moment":      {func() int { f.Moment(2, 0); return 0 }, 1},
+	} {
+		result := 0
+		taken := bytesTaken(func() { result = c.run() })
+		if each := (taken - float64(result)) / float64(f.Len()); each > c.most {
+			t.Errorf("%s allocated %.1f bytes a cell beside its result", name, each)
 		}
 	}
 }

@@ -1,7 +1,7 @@
 package roots
 
-// InBlocksOf returns f with blocks of the given length.
-func (f Function) InBlocksOf(length int) *Function {
+// InBlocksOf sets the length of f's blocks, and returns f.
+func (f *Function) InBlocksOf(length int) *Function {
 	f.blockLength = length
-	return &f
+	return f
 }

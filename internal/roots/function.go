@@ -2,7 +2,6 @@ package roots
 
 import (
 	"cmp"
-	"slices"
 	"sync"
 
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -18,6 +17,9 @@ type Function struct {
 	Bound       float64 // no term's coefficient is larger
 
 	blockLength int // for tests: no result may depend on it
+
+	lock sync.Mutex
+	idle []*worker
 }
 
 // unit returns the factor on all values inside this package, which leaves room for sums and slopes.
@@ -78,18 +80,25 @@ type worker struct {
 	negative      []bool    // likewise
 }
 
-var workers = sync.Pool{New: func() any { return new(worker) }}
-
 // with lends visit a worker for one block.
 func (f *Function) with(index int, visit func(w *worker, b block)) {
-	w := workers.Get().(*worker)
-	defer workers.Put(w)
-	w.buffer, w.other = resized(w.buffer, f.Width), resized(w.other, f.Width)
+	w := f.hire()
 	w.found, w.negative = w.found[:0], w.negative[:0]
 	visit(w, f.block(index))
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	f.idle = append(f.idle, w)
 }
 
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+func (f *Function) hire() (w *worker) {
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	if last := len(f.idle) - 1; last >= 0 {
+		w, f.idle = f.idle[last], f.idle[:last]
+		return w
+	}
+	return &worker{buffer: make([]float64, f.Width), other: make([]float64, f.Width)}
+}
 
 // gather calls visit on each block, on every core, and returns the results in order.
 func gather[T any](f *Function, visit func(w *worker, b block) T) []T {

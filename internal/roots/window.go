@@ -1,6 +1,9 @@
 package roots
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // window knows the cells of a block, and the one on either side of it.
 type window struct {
@@ -21,7 +24,8 @@ func (v *window) known() (from, to int) { return max(v.from-1, 0), min(v.to+1, v
 // measured returns a window with what the cells show by themselves, up to margin beyond the block.
 func (s *survey) measured(w *worker, b block, margin int) window {
 	first := max(b.from-margin, 0)
-	w.cells = resized(w.cells, min(b.to+margin, s.Mesh.N)-first)
+	count := min(b.to+margin, s.Mesh.N) - first
+	w.cells = slices.Grow(w.cells[:0], count)[:count]
 	s.measure(w.cells, first, w.buffer)
 	return window{s, b, w, first, w.cells}
 }
