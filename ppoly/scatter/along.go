@@ -17,13 +17,13 @@ import (
 // function of the distance from the first. In one dimension, Shift by the left end makes it a function of x.
 //
 // Its cells are about as wide as the points near them are apart, and it has the accuracy of [Cloud.Interpolation] with
-// the same options. Values must be finite.
+// the same options, but need not pass through the values at points on the segment. Values must be finite.
 func (c Cloud) Along(values, from, to []float64, opts ...Option) (ppoly.Poly, error) {
 	const op = "scatter.Cloud.Along"
 	return attempt(func() ppoly.Poly {
 		d := c.design(op, 0, opts)
 		checkValues(op, len(values), c.Len())
-		if i := slices.IndexFunc(values, func(v float64) bool { return !finite(v) }); i >= 0 {
+		if i := slices.IndexFunc(values, notFinite); i >= 0 {
 			panic(fault.New(op, fault.Invalid, "value %d is %v", i, values[i]))
 		}
 		if len(from) != len(to) {
@@ -107,6 +107,9 @@ func legendreRows(op string, samples, nodes []float64) [][]float64 {
 		for k := range width {
 			values = append(values, floats.Dot(table.RawRowView(k), samples[:width]))
 		}
+	}
+	if slices.ContainsFunc(values, notFinite) {
+		panic(fault.New(op, fault.TooLarge, "the field overflows float64 on the segment; scale the values down"))
 	}
 	return slices.Collect(slices.Chunk(values, width))
 }

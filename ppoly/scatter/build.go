@@ -1,7 +1,10 @@
 package scatter
 
 import (
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
@@ -80,6 +83,7 @@ func (c Cloud) build(op string, targets pointSet, d design, moments []float64) O
 	job.Check(limit.Values(targets.count, (d.neighbours+1)/2+1))
 	weights := job.Alloc(targets.count, d.neighbours)
 	neighbours, reaches := c.search(targets, d.neighbours)
+	checkUnderflow(op, targets, reaches.Resident(), monomial.Basis(c.Dim(), d.degree), moments)
 	failure, err := job.Engine().Weigh(weights, engine.Moments{
 		Points: job.Use(c.points.data), Targets: job.Use(targets.data), Unit: c.points.unit,
 		Neighbours: job.Use(neighbours), Reaches: job.Use(reaches), Degree: d.degree, Operator: moments,
@@ -96,6 +100,27 @@ func (c Cloud) build(op string, targets pointSet, d design, moments []float64) O
 	}
 	o.weights, o.neighbours = job.Keep(weights), neighbours
 	return o
+}
+
+// checkUnderflow refuses weights so small that they would lose their digits, which no solve reports. A term's weights
+// are about its moment over a power of the window's radius, so the widest window has the smallest.
+func checkUnderflow(op string, targets pointSet, reaches []float64, basis []monomial.Term, moments []float64) {
+	const smallestNormal = 0x1p-1022
+	widest := floats.MaxIdx(reaches)
+	perRadius, underflows := 1/math.Sqrt(reaches[widest])/targets.unit, false
+	for i, moment := range moments {
+		if moment == 0 {
+			continue
+		}
+		// A large moment is no help, since the power is rounded first.
+		if monomial.TimesPower(min(math.Abs(moment), 1), perRadius, basis[i].Order) >= smallestNormal {
+			return
+		}
+		underflows = true
+	}
+	if underflows {
+		panic(fault.New(op, fault.TooLarge, "the weights of %s underflow float64; use a larger unit of length", targets.name(widest)))
+	}
 }
 
 // search returns each target's k nearest points, and the squared distance to the next, where the window ends.

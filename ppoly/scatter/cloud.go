@@ -3,6 +3,7 @@ package scatter
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 
@@ -37,12 +38,12 @@ func NewCloud(coordinates ...[]float64) (Cloud, error) {
 		_, exponent := math.Frexp(checkCoordinates(op, "point", coordinates))
 		points := newPointSet(op, "point", coordinates, math.Ldexp(1, exponent-1))
 		c := Cloud{points, kdtree.New(points.count, points.at)}
-		c.checkDistinct(op)
+		c.checkDistinct(op, coordinates)
 		return c
 	})
 }
 
-func (c Cloud) checkDistinct(op string) {
+func (c Cloud) checkDistinct(op string, coordinates [][]float64) {
 	var mu sync.Mutex
 	first, twin := c.Len(), 0
 	c.tree.Each(c.Len(), min(2, c.Len()), c.points.at, func(i int, found []kdtree.Neighbour) {
@@ -56,9 +57,14 @@ func (c Cloud) checkDistinct(op string) {
 			}
 		}
 	})
-	if first < c.Len() {
-		panic(fault.New(op, fault.Invalid, "%s coincides with point %d; drop one, or average their values", c.points.name(first), twin))
+	if first == c.Len() {
+		return
 	}
+	if slices.ContainsFunc(coordinates, func(axis []float64) bool { return axis[first] != axis[twin] }) {
+		panic(fault.New(op, fault.TooLarge, "points %d and %d are too close to tell apart in a cloud with coordinates as large as %.0e; "+
+			"drop the outliers, or split the cloud", first, twin, checkCoordinates(op, "point", coordinates)))
+	}
+	panic(fault.New(op, fault.Invalid, "%s coincides with point %d; drop one, or average their values", c.points.name(first), twin))
 }
 
 // Len returns the number of points.
@@ -68,7 +74,12 @@ func (c Cloud) Len() int { return c.points.count }
 func (c Cloud) Dim() int { return c.points.dim }
 
 // String returns the number of points and of dimensions.
-func (c Cloud) String() string { return fmt.Sprintf("%d points in %d-D", c.Len(), c.Dim()) }
+func (c Cloud) String() string {
+	if c.Len() == 1 {
+		return fmt.Sprintf("1 point in %d-D", c.Dim())
+	}
+	return fmt.Sprintf("%d points in %d-D", c.Len(), c.Dim())
+}
 
 // Nearest returns the indices of the k points nearest to a place, nearest first.
 // It panics unless k is from 1 to 1024 and at most Len, and the place has a finite coordinate for each axis.

@@ -83,3 +83,35 @@ func TestBadInput(t *testing.T) {
 		wantError(t, err, ppoly.ErrTooLarge, text)
 	}
 }
+
+func TestWeightsThatUnderflowAreRefused(t *testing.T) {
+	xy := grid(2, 6, 0.3)
+	for _, scale := range []float64{1e160, 1e170, 1e300} {
+		cloud := cloudOf(moved(xy, scale, 0))
+		for _, terms := range [][]scatter.Monomial{scatter.Laplacian(2), {scatter.NewMonomial(1e300, 2, 0)}} {
+			wantError(t, failure(cloud.Derivative(terms)), ppoly.ErrTooLarge, "underflow float64; use a larger unit")
+		}
+		// Beside a term that is in range, what underflows is below rounding.
+		slope := ppoly.Must(cloud.Derivative(append(scatter.Laplacian(2), scatter.Partial(1, 0)...)))
+		wantClose(t, "slope", slope.Apply(moved(xy, scale, 0)[0]), slices.Repeat([]float64{1}, 36), 1e-12)
+		nothing := ppoly.Must(cloud.Derivative([]scatter.Monomial{scatter.NewMonomial(0, 2, 0)}))
+		if got := nothing.Apply(xy[0]); !slices.Equal(got, make([]float64, 36)) {
+			t.Errorf("the zero operator gives %v", got)
+		}
+	}
+	far := moved(xy, 1e150, 0)
+	laplacian := ppoly.Must(cloudOf(far).Derivative(scatter.Laplacian(2)))
+	squares := sample(far, func(p ...float64) float64 { return p[0] * p[0] })
+	wantClose(t, "Laplacian", laplacian.Apply(squares), slices.Repeat([]float64{2}, 36), 1e-12)
+}
+
+func TestAnOutlierIsNotBlamedOnTwins(t *testing.T) {
+	wantError(t, failure(scatter.NewCloud([]float64{1, 2, 3, 1e300})), ppoly.ErrTooLarge,
+		"points 0 and 1 are too close to tell apart in a cloud with coordinates as large as 1e+300")
+	wantError(t, failure(scatter.NewCloud([]float64{0, math.Copysign(0, -1), 1e300})), ppoly.ErrInvalid, "coincides with point 1")
+}
+
+func TestAlongNamesAnOverflow(t *testing.T) {
+	x := []float64{0, 1, 2}
+	wantError(t, failure(cloudOf([][]float64{x}).Along([]float64{-1e308, 1e308, -1e308}, x[:1], x[2:])), ppoly.ErrTooLarge, "field overflows")
+}

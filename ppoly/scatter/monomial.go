@@ -108,14 +108,25 @@ func (m Monomial) D(orders ...int) Monomial {
 	return d
 }
 
-// At returns the value at a point, where 0⁰ is 1. It panics unless there is a coordinate for each variable.
+// At returns the value at a point, where 0⁰ is 1. It overflows or underflows only if the value does.
+// It panics unless there is a coordinate for each variable.
 func (m Monomial) At(point ...float64) float64 {
 	m.checkVariables("scatter.Monomial.At", len(point), "coordinates")
-	value := m.scalar
+	// Powers of two are kept apart, since one factor may leave float64's range and another bring it back.
+	value, twos := math.Frexp(m.scalar)
 	for i, x := range point {
-		value = monomial.TimesPower(value, x, int(m.exponents[i]))
+		base, baseTwos := math.Frexp(x)
+		for n := m.exponents[i]; n > 0; n /= 2 {
+			var gained int
+			if n%2 == 1 {
+				value, gained = math.Frexp(value * base)
+				twos += baseTwos + gained
+			}
+			base, gained = math.Frexp(base * base)
+			baseTwos = 2*baseTwos + gained
+		}
 	}
-	return value
+	return math.Ldexp(value, twos)
 }
 
 // String returns text such as 3·x^2·y. Beyond three variables, they are x0, x1 and so on.

@@ -119,3 +119,26 @@ func TestMonomialMisuse(t *testing.T) {
 		wantError(t, ppoly.Try(f), ppoly.ErrTooLarge, text)
 	}
 }
+
+func TestAtLeavesTheRangeOnlyIfItsValueDoes(t *testing.T) {
+	for _, c := range []struct {
+		m     scatter.Monomial
+		point []float64
+		want  float64
+	}{
+		{scatter.NewMonomial(3, 2, 2), []float64{0x1p600, 0x1p-600}, 3},
+		{scatter.NewMonomial(1, 3, 3), []float64{-0x1p-600, 0x3p600}, -27},
+		{scatter.NewMonomial(1, 4096, 4095), []float64{2, 0.5}, 2},
+		{scatter.NewMonomial(0x1p-900, 2), []float64{0x1p600}, 0x1p300},
+		{scatter.NewMonomial(0x1p900, 2), []float64{0x1p-600}, 0x1p-300},
+		{scatter.NewMonomial(0, 2), []float64{1e200}, 0},
+		{scatter.NewMonomial(1, 1, 2), []float64{0, 1e200}, 0},
+		{scatter.NewMonomial(1, 4095), []float64{-1e300}, math.Inf(-1)},
+		{scatter.NewMonomial(1, 4096), []float64{1e-300}, 0},
+		{scatter.NewMonomial(-2, 3, 0), []float64{math.Inf(1), math.NaN()}, math.Inf(-1)},
+	} {
+		if got := c.m.At(c.point...); got != c.want {
+			t.Errorf("%v at %v is %v; want %v", c.m, c.point, got, c.want)
+		}
+	}
+}

@@ -179,3 +179,20 @@ func TestDevicesAgree(t *testing.T) {
 		wantClose(t, fmt.Sprint(c), on(device.CUDA), on(device.CPU), 1e-10)
 	}
 }
+
+func TestStringsGiveTheShape(t *testing.T) {
+	cloud := cloudOf(grid(2, 6, 0.3))
+	for want, got := range map[string]string{
+		"36 points in 2-D": cloud.String(),
+		"1 point in 3-D":   cloudOf([][]float64{{1}, {2}, {3}}).String(),
+		"0 points in 0-D":  scatter.Cloud{}.String(),
+
+		"operator from 36 values to 36, over 20 neighbours each": ppoly.Must(cloud.Derivative(scatter.Laplacian(2))).String(),
+		"operator from 36 values to 1, over 9 neighbours each":   ppoly.Must(cloud.Interpolation([][]float64{{0.5}, {0.5}})).String(),
+		"operator from 0 values to 0, over 0 neighbours each":    scatter.Operator{}.String(),
+	} {
+		if got != want {
+			t.Errorf("got %q; want %q", got, want)
+		}
+	}
+}

@@ -18,6 +18,8 @@ var axisNames = [...]string{"x", "y", "z"}
 
 func finite(x float64) bool { return x-x == 0 }
 
+func notFinite(x float64) bool { return !finite(x) }
+
 func checkRange(op, name string, n, least, most int) {
 	if n < least {
 		panic(fault.New(op, fault.Invalid, "%s is %d; it must be at least %d", name, n, least))
