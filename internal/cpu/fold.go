@@ -12,16 +12,17 @@ import (
 // foldTasks is how many tasks a few long lines are cut in. It does not depend on the cores, so nor does a sum's order.
 const foldTasks = 256
 
-// mostLines is how many lines a task takes. Columns come in wide groups, so that memory is read in long runs, and in
-// long parts, so that the parts' results are small beside the matrix.
-const mostLines = 4 * tileSize
+const (
+	mostLines       = 4 * tileSize // of a task; so many columns are read in long runs
+	shortestColumns = 256          // of a task, so that the parts' results are small beside the matrix
+)
 
 // Fold implements engine.Engine. A task takes some lines, or one part of each, a tile at a time.
 func (Engine) Fold(dst []engine.Rows, f engine.Fold) error {
 	lines, length := f.Lines()
 	group, shortest := min(parallel.Grain(length), mostLines), 1
 	if f.Columns {
-		group, shortest = mostLines, 8*pendingTiles
+		group, shortest = mostLines, shortestColumns
 	}
 	group = min(group, lines)
 	groups := parallel.Chunks(lines, group)
@@ -132,6 +133,31 @@ func downColumns(kind fold.Kind, states []running, terms []float64, index int) {
 		}
 		for j, x := range row {
 			states[j].offer(x, index)
+		}
+	}
+}
+
+// placeSums sums tiles down the columns, one place at a time, and keeps what rounding drops. Its places are one row of a
+// task's columns, or the several whole rows that a tile of a narrow matrix has.
+type placeSums struct{ sums, lost []float64 }
+
+func (p placeSums) add(first int, terms []float64) {
+	sums, lost := p.sums[first:], p.lost[first:]
+	for i := addCompensatedVectors(sums, lost, terms); i < len(terms); i++ {
+		sum, dropped := rounding.Sum(sums[i], terms[i])
+		sums[i], lost[i] = sum, lost[i]+dropped
+	}
+}
+
+// moveTo adds so many rows of places to their columns' states, and clears them.
+func (p placeSums) moveTo(states []running, rows int) {
+	for row := range rows {
+		for j := range states {
+			at := row*len(states) + j
+			if states[j].Add(p.sums[at]); !math.IsInf(p.sums[at], 0) {
+				states[j].Add(p.lost[at])
+			}
+			p.sums[at], p.lost[at] = 0, 0
 		}
 	}
 }

@@ -26,7 +26,7 @@ func (s *filterState) sweep(system *engine.System, y, x []float64, side int) {
 		s.sweep1(system, y, x, first, step)
 	case system.Order == 2:
 		s.sweep2(system, y, x, first, step)
-	case s.sweepFused(system, y, x, first, step):
+	case s.sweepFused(system, y, x, first, step): // the assembly has done it
 	case system.Order <= 4:
 		s.sweep4(system, y, x, first, step)
 	default:

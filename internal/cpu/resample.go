@@ -41,9 +41,10 @@ func (Engine) Resample(dst engine.Rows, target mesh.Mesh, first int, src engine.
 // restrictCubic is legendre.Restrict in closed form. With s = m + w·u, it expands P_2(s) and P_3(s) in the P_k(u).
 func restrictCubic(dst, c *[4]float64, start, w float64) {
 	m := 2*start + w - 1
-	mm, ww, top := m*m, w*w, m*c[3]
-	dst[0] = c[0] + m*c[1] + (1.5*mm+0.5*ww-0.5)*c[2] + (2.5*(mm+ww)-1.5)*top
-	dst[1] = w * (c[1] + 3*m*c[2] + (7.5*mm+1.5*ww-1.5)*c[3])
-	dst[2] = ww * (c[2] + 5*top)
-	dst[3] = ww * (w * c[3])
+	mm, ww := m*m, w*w
+	// The factors are formed first: none is much above 1, so a product overflows only where the result may.
+	dst[0] = c[0] + m*c[1] + (1.5*mm+0.5*ww-0.5)*c[2] + m*(2.5*(mm+ww)-1.5)*c[3]
+	dst[1] = w*c[1] + 3*m*w*c[2] + w*(7.5*mm+1.5*ww-1.5)*c[3]
+	dst[2] = w*(w*c[2]) + w*(w*c[3])*(5*m)
+	dst[3] = w * (w * (w * c[3]))
 }

@@ -31,6 +31,13 @@ func scaledAbsVectors(y []float64, scale float64, x []float64) (done int) {
 	return done
 }
 
+func addCompensatedVectors(sums, lost, x []float64) (done int) {
+	if done = streamed(x); done > 0 {
+		streamAddCompensated(&sums[:done][0], &lost[:done][0], &x[0], done)
+	}
+	return done
+}
+
 func sumVectors(x []float64) (sum float64, done int) {
 	if done = streamed(x); done > 0 {
 		sum = streamSum(&x[0], done)

@@ -12,15 +12,12 @@ import (
 // to stay in the first cache.
 const tileSize = 1024
 
-// pendingTiles is how many tiles are added plainly before they join the compensated sums of their columns.
-const pendingTiles = 32
-
 // tile evaluates a plan on a part of one row, or on several whole rows, so that a matrix's share is contiguous.
 type tile struct {
 	*engine.Fold
 	scratch, values [][]float64 // for each step; its values are in its scratch, or in an input
 	found           [][]running // for each result and line
-	pending         [][]float64 // for each sum down columns, the plain sum of the latest tiles
+	sums            []placeSums // for each result that is a sum down columns
 }
 
 func newTile(f *engine.Fold) *tile {
@@ -38,10 +35,11 @@ func newTile(f *engine.Fold) *tile {
 			}
 		}
 	}
-	t.pending = make([][]float64, len(f.Results))
+	t.sums = make([]placeSums, len(f.Results))
 	for r, result := range f.Results {
 		if f.Columns && result.Kind == fold.Sum && f.Rows > 1 {
-			t.pending[r] = make([]float64, min(max(tileSize, min(f.Cols, mostLines)), f.Rows*f.Cols))
+			places := min(max(tileSize, min(f.Cols, mostLines)), f.Rows*f.Cols)
+			t.sums[r] = placeSums{make([]float64, places), make([]float64, places)}
 		}
 	}
 	return t
@@ -65,20 +63,20 @@ func (t *tile) reduce(first, last, start, end int) [][]running {
 			width := min(tileSize, right-j)
 			t.evaluate(i, j, min(height, bottom-i), width)
 			for r, result := range t.Results {
-				switch terms, sums := t.values[result.Step], t.pending[r]; {
+				switch terms := t.values[result.Step]; {
 				case !t.Columns:
 					alongRows(result.Kind, t.found[r][i-top:], terms, width, j)
-				case sums == nil:
+				case t.sums[r].sums == nil:
 					downColumns(result.Kind, t.found[r][j-left:][:width], terms, i)
 				default:
-					sums = sums[j-left:][:min(height, bottom-top)*width]
-					operate(fold.Add, sums[:len(terms)], sums, terms)
-					if (i-top)/height%pendingTiles == pendingTiles-1 || i+height >= bottom {
-						downColumns(fold.Sum, t.found[r][j-left:][:width], sums, i)
-						clear(sums)
-					}
+					t.sums[r].add(j-left, terms)
 				}
 			}
+		}
+	}
+	for r, sums := range t.sums {
+		if sums.sums != nil {
+			sums.moveTo(t.found[r], min(height, bottom-top))
 		}
 	}
 	return t.found

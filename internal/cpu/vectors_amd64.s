@@ -1076,6 +1076,68 @@ next:
 	VZEROUPPER
 	RET
 
+// func streamAddCompensated(sums *float64, lost *float64, a *float64, n int)
+// Requires: AVX, MMX+
+TEXT ·streamAddCompensated(SB), NOSPLIT, $0-32
+	MOVQ sums+0(FP), AX
+	MOVQ lost+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+next:
+	PREFETCHT0 2048(DX)(SI*8)
+	PREFETCHT0 2112(DX)(SI*8)
+	VMOVUPD    (AX)(SI*8), Y0
+	VMOVUPD    (DX)(SI*8), Y1
+	VADDPD     Y1, Y0, Y2
+	VSUBPD     Y0, Y2, Y3
+	VSUBPD     Y3, Y2, Y4
+	VSUBPD     Y4, Y0, Y0
+	VSUBPD     Y3, Y1, Y1
+	VADDPD     Y0, Y1, Y0
+	VMOVUPD    Y2, (AX)(SI*8)
+	VADDPD     (CX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, (CX)(SI*8)
+	VMOVUPD    32(AX)(SI*8), Y0
+	VMOVUPD    32(DX)(SI*8), Y1
+	VADDPD     Y1, Y0, Y2
+	VSUBPD     Y0, Y2, Y3
+	VSUBPD     Y3, Y2, Y4
+	VSUBPD     Y4, Y0, Y0
+	VSUBPD     Y3, Y1, Y1
+	VADDPD     Y0, Y1, Y0
+	VMOVUPD    Y2, 32(AX)(SI*8)
+	VADDPD     32(CX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 32(CX)(SI*8)
+	VMOVUPD    64(AX)(SI*8), Y0
+	VMOVUPD    64(DX)(SI*8), Y1
+	VADDPD     Y1, Y0, Y2
+	VSUBPD     Y0, Y2, Y3
+	VSUBPD     Y3, Y2, Y4
+	VSUBPD     Y4, Y0, Y0
+	VSUBPD     Y3, Y1, Y1
+	VADDPD     Y0, Y1, Y0
+	VMOVUPD    Y2, 64(AX)(SI*8)
+	VADDPD     64(CX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 64(CX)(SI*8)
+	VMOVUPD    96(AX)(SI*8), Y0
+	VMOVUPD    96(DX)(SI*8), Y1
+	VADDPD     Y1, Y0, Y2
+	VSUBPD     Y0, Y2, Y3
+	VSUBPD     Y3, Y2, Y4
+	VSUBPD     Y4, Y0, Y0
+	VSUBPD     Y3, Y1, Y1
+	VADDPD     Y0, Y1, Y0
+	VMOVUPD    Y2, 96(AX)(SI*8)
+	VADDPD     96(CX)(SI*8), Y0, Y0
+	VMOVUPD    Y0, 96(CX)(SI*8)
+	ADDQ       $0x10, SI
+	CMPQ       SI, BX
+	JLT        next
+	VZEROUPPER
+	RET
+
 // func streamSum(a *float64, n int) float64
 // Requires: AVX, MMX+, SSE2
 TEXT ·streamSum(SB), NOSPLIT, $0-24

@@ -155,6 +155,11 @@ func TestElementwiseLoopsAgreeToTheBit(t *testing.T) {
 				return nil
 			})
 		}
+		agree(t, "compensated sums", 2*n, 0, func(dst []float64) error {
+			copy(dst, b)
+			placeSums{dst[:n], dst[n:]}.add(0, a)
+			return nil
+		})
 		agree(t, "scaled modulus", n, 0, func(dst []float64) error {
 			scaledAbs[float64](-0.3, false)(dst, a)
 			return nil

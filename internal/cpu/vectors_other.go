@@ -23,6 +23,7 @@ func pairRunVectors(_, _, _ []float64, _, _, _ int) bool                        
 func (*filterState) sweepFused(_ *engine.System, _, _ []float64, _, _ int) bool { return false }
 func operateVectors(_ fold.Op, _, _, _ []float64) (done int)                    { return 0 }
 func scaledAbsVectors(_ []float64, _ float64, _ []float64) (done int)           { return 0 }
+func addCompensatedVectors(_, _, _ []float64) (done int)                        { return 0 }
 func sumVectors([]float64) (sum float64, done int)                              { return 0, 0 }
 func dotVectors(_, _ []float64, _ float64) (sum float64, done int)              { return 0, 0 }
 func leadingBelow([]float64, float64) (count int)                               { return 0 }

@@ -134,6 +134,11 @@ func streamDiv(out *float64, a *float64, b *float64, n int)
 //go:noescape
 func streamScaledAbs(out *float64, a *float64, n int, scale float64)
 
+// streamAddCompensated adds n values to as many sums, and what rounding drops to lost.
+//
+//go:noescape
+func streamAddCompensated(sums *float64, lost *float64, a *float64, n int)
+
 // streamSum returns the sum of n values.
 //
 //go:noescape

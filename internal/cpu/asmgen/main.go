@@ -36,6 +36,7 @@ func main() {
 	}
 	elementwise()
 	streamScaledAbs()
+	streamAddCompensated()
 	streamSum()
 	streamDot()
 	streamBelow()

@@ -70,6 +70,20 @@ func streamScaledAbs() {
 	finish()
 }
 
+func streamAddCompensated() {
+	text("streamAddCompensated", "func(sums, lost, a *float64, n int)", "adds n values to as many sums, and what rounding drops to lost.")
+	sums, lost, a := param("sums"), param("lost"), param("a")
+	stream(func(_ int, at func(reg.Register) operand.Mem) {
+		old, term := load(at(sums)), load(at(a))
+		sum := into(build.VADDPD, term, old)
+		part := into(build.VSUBPD, old, sum)
+		dropped := into(build.VADDPD, into(build.VSUBPD, into(build.VSUBPD, part, sum), old), into(build.VSUBPD, part, term))
+		build.VMOVUPD(sum, at(sums))
+		build.VMOVUPD(into(build.VADDPD, at(lost), dropped), at(lost))
+	}, a)
+	finish()
+}
+
 // summing returns the sum of the terms that add puts in each lane.
 func summing(add func(sum reg.VecVirtual, at func(reg.Register) operand.Mem), inputs ...reg.Register) {
 	sums := zeros(streamVectors)
