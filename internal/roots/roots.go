@@ -46,6 +46,13 @@ func (z *zeroSet) addPoint(x float64) {
 	}
 }
 
+func (z *zeroSet) extend(later *zeroSet) {
+	for _, x := range later.points {
+		z.addPoint(x)
+	}
+	z.intervals = append(z.intervals, later.intervals...)
+}
+
 func (z *zeroSet) add(s *survey, c *cluster) {
 	x, isolated := c.x, true
 	if c.from < c.to {
@@ -78,7 +85,13 @@ func (f *Function) Zeros() (points []float64, intervals [][2]float64) {
 		most += min(blocks[i].count, 2) + len(blocks[i].between.points)
 	}
 	all := zeroSet{points: make([]float64, 0, most)}
-	var last *cluster
+	var last *cluster // which the next block may go on with
+	moveOnTo := func(next *cluster) {
+		if last != nil {
+			all.add(s, last)
+		}
+		last = next
+	}
 	open := false
 	for i := range blocks {
 		b := &blocks[i]
@@ -90,26 +103,18 @@ func (f *Function) Zeros() (points []float64, intervals [][2]float64) {
 		if b.count == 1 {
 			first = &b.last
 		}
-		switch {
-		case open && b.openLeft:
+		if open && b.openLeft {
 			last.join(first)
-		case last != nil:
-			all.add(s, last)
-			fallthrough
-		default:
-			last = first
+		} else {
+			moveOnTo(first)
 		}
-		if open = b.openRight; b.count > 1 {
-			all.add(s, last)
-			for _, x := range b.between.points {
-				all.addPoint(x)
-			}
-			all.intervals, last = append(all.intervals, b.between.intervals...), &b.last
+		if b.count > 1 {
+			moveOnTo(&b.last)
+			all.extend(&b.between)
 		}
+		open = b.openRight
 	}
-	if last != nil {
-		all.add(s, last)
-	}
+	moveOnTo(nil)
 	if len(all.points) == 0 {
 		return nil, all.intervals
 	}

@@ -159,28 +159,36 @@ func (s *survey) findShares() {
 			return found
 		}
 		v := s.unshared(w, b)
+		found.whole = true
 		for i := b.from; i < b.to; i++ {
-			if found.whole = i == b.from || found.whole && s.carriesOn(i); !s.carriesOn(i) {
-				found.last = 0
+			if i > b.from && !s.carriesOn(i) {
+				found.whole, found.last = false, 0
 			}
-			if found.last = max(found.last, v.cell(i).noise); found.whole {
+			found.last = max(found.last, v.cell(i).noise)
+			if found.whole {
 				found.first = found.last
 			}
 		}
 		return found
 	})
 	for index := 1; index < len(s.shares); index++ {
-		if here := &s.shares[index]; s.carriesOn(s.block(index).from) {
-			if here.first = max(here.first, s.shares[index-1].last); here.whole {
-				here.last = here.first
-			}
+		if s.carriesOn(s.block(index).from) {
+			here := &s.shares[index]
+			here.raise(&here.first, s.shares[index-1].last)
 		}
 	}
 	for index := len(s.shares) - 2; index >= 0; index-- {
-		if here := &s.shares[index]; s.carriesOn(s.block(index).to) {
-			if here.last = s.shares[index+1].first; here.whole {
-				here.first = here.last
-			}
+		if s.carriesOn(s.block(index).to) {
+			here := &s.shares[index]
+			here.raise(&here.last, s.shares[index+1].first)
 		}
+	}
+}
+
+// raise gives one end the noise of the block beside it, which reaches the other end too if the block is whole.
+func (s *shares) raise(end *float64, noise float64) {
+	*end = max(*end, noise)
+	if s.whole {
+		s.first, s.last = *end, *end
 	}
 }
