@@ -39,13 +39,10 @@ func (p polys) String() string {
 }
 
 func (p polys) message() pipe.Message {
-	m := Plot(p...).message()
-	if len(p) == 1 {
-		table := Table(p[0])
-		m.Data[mimeText] = table.Text
-		m.Data[mimeHTML] = m.Data[mimeHTML].(string) + table.HTML
+	if len(p) > 1 {
+		return Plot(p...).message()
 	}
-	return m
+	return withTable(Plot(p[0]).message(), Table(p[0]))
 }
 
 // arrange turns Show's arguments into outputs, joining adjacent Polys and adjacent text.

@@ -24,10 +24,7 @@ func distributionView(d dist.Dist) view {
 func (d distribution) String() string { return d.summary().Text }
 
 func (d distribution) message() pipe.Message {
-	m, table := densityPlot(d.Dist).message(), d.summary()
-	m.Data[mimeText] = table.Text
-	m.Data[mimeHTML] = m.Data[mimeHTML].(string) + table.HTML
-	return m
+	return withTable(densityPlot(d.Dist).message(), d.summary())
 }
 
 // densityPlot draws the densities over the range that holds their mass.

@@ -51,9 +51,9 @@ func (p pattern) tiles() chart.Tiles {
 
 func (p pattern) message() pipe.Message {
 	m := pictureMessage(render.Picture{Width: 4.2 * vg.Inch, Height: 3.7 * vg.Inch, Draw: p.tiles().Draw}, "Sparse matrix: "+p.title())
-	m.Data[mimeText] = p.String()
+	table := Markup{Text: p.String()}
 	if rows, columns := p.m.Dims(); max(rows, columns) <= maxPatternTable {
-		m.Data[mimeHTML] = m.Data[mimeHTML].(string) + matrixTable(p.m).HTML
+		table.HTML = matrixTable(p.m).HTML
 	}
-	return m
+	return withTable(m, table)
 }

@@ -43,6 +43,13 @@ func pictureMessage(p render.Picture, text string) pipe.Message {
 	}
 }
 
+// withTable puts the table's HTML, if any, under a picture, and makes its text the text form of both.
+func withTable(picture pipe.Message, table Markup) pipe.Message {
+	picture.Data[mimeText] = table.Text
+	picture.Data[mimeHTML] = picture.Data[mimeHTML].(string) + table.HTML
+	return picture
+}
+
 // gonumPlot is a user's own plot, shown in their style.
 type gonumPlot struct{ plot *plot.Plot }
 

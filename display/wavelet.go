@@ -83,11 +83,11 @@ func (v waveletView) message() pipe.Message {
 	if len(figures) == 0 {
 		return Markup{Text: v.String()}.message()
 	}
-	m := pictureMessage(stacked(figures...), v.String())
+	picture, table := stacked(figures...), Markup{Text: v.String()}
 	for _, note := range notes {
-		m.Data[mimeHTML] = m.Data[mimeHTML].(string) + htmlTable(note, nil)
+		table.HTML += htmlTable(note, nil)
 	}
-	return m
+	return withTable(pictureMessage(picture, table.Text), table)
 }
 
 // limitView shows the function that a cascade reached, under its report.
@@ -157,7 +157,5 @@ func (v levelsView) message() pipe.Message {
 		}
 		figures = append(figures, levels)
 	}
-	m := pictureMessage(stacked(figures...), table.Text)
-	m.Data[mimeHTML] = m.Data[mimeHTML].(string) + table.HTML
-	return m
+	return withTable(pictureMessage(stacked(figures...), table.Text), table)
 }
