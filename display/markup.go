@@ -1,6 +1,10 @@
 package display
 
-import "github.com/piecewisepoly/piecewise/internal/pipe"
+import (
+	"cmp"
+
+	"github.com/piecewisepoly/piecewise/internal/pipe"
+)
 
 const (
 	mimeText  = "text/plain"
@@ -18,15 +22,7 @@ type Markup struct {
 }
 
 // String returns the text form: Text, or failing that the source of another form.
-func (m Markup) String() string {
-	switch {
-	case m.Text != "":
-		return m.Text
-	case m.LaTeX != "":
-		return m.LaTeX
-	}
-	return m.HTML
-}
+func (m Markup) String() string { return cmp.Or(m.Text, m.LaTeX, m.HTML) }
 
 func (m Markup) message() pipe.Message {
 	data := map[string]any{mimeText: m.String()}
