@@ -15,9 +15,7 @@ import (
 // relayDisplays publishes what a cell sends down its display pipe, and answers its syncs, until the pipe ends.
 func relayDisplays(from io.Reader, back io.Writer, out *jupyter.Output) error {
 	pipe.Register()
-	for _, value := range []any{map[string]any{}, []any{}} { // GoNB accepts these in a bundle too
-		gob.Register(value)
-	}
+	gob.Register([]any{}) // GoNB accepts a list in a bundle too
 	decoder, encoder := gob.NewDecoder(from), gob.NewEncoder(back)
 	var refused error // the first; the cell still gets its answers, so that it does not hang
 	for {
