@@ -7,7 +7,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -43,9 +42,9 @@ func References(source []byte) (map[string][]string, error) {
 			}
 		}
 	}
-	for _, name := range slices.Collect(maps.Keys(refs)) {
-		slices.Sort(refs[name])
-		refs[name] = slices.Compact(refs[name])
+	for name, symbols := range refs {
+		slices.Sort(symbols)
+		refs[name] = slices.Compact(symbols)
 	}
 	return refs, nil
 }
