@@ -59,9 +59,8 @@ func (f *Poly) integral(op string, lo, hi float64) float64 {
 
 // partOfCell integrates over part of one cell. It takes the mean there, so a short interval suffers no cancellation.
 func (f *Poly) partOfCell(op string, cell int, lo, hi float64) float64 {
-	part := make([]float64, 2*f.width())
-	width := f.mesh.Width(cell)
-	legendre.Restrict(part, f.row(op, cell), (lo-f.mesh.Break(cell))/width, (hi-lo)/width, part[f.width():])
+	var window legendre.Window
+	part := window.Onto(lo, hi, f.row(op, cell), f.mesh.Break(cell), f.mesh.Break(cell+1))
 	return part[0] * (hi - lo)
 }
 

@@ -72,7 +72,8 @@ func (f *Poly) projected(op string, target mesh.Mesh, degree int) Poly {
 	p := projector{&f.mesh, f.data.Host(op), f.width(), parallel.Grain(4 * (width*width + f.width()))}
 	grain := max(1, min(p.grain/(1+f.mesh.N/target.N), parallel.Grain(4*p.width*p.width)))
 	parallel.For(target.N, grain, func(from, to int) {
-		scratch := make([]float64, p.width+2*max(width, p.width)+2)
+		scratch := make([]float64, 2*width+2)
+		var window legendre.Window
 		last := f.mesh.Find(target.Break(from))
 		for i := from; i < to; i++ {
 			lo, hi := target.Break(i), target.Break(i+1)
@@ -86,7 +87,7 @@ func (f *Poly) projected(op string, target mesh.Mesh, degree int) Poly {
 			for last = first; last < f.mesh.N-1 && f.mesh.Break(last+1) < hi; {
 				last++
 			}
-			p.project(values[i*width:(i+1)*width], lo, hi, first, last+1, scratch)
+			p.project(values[i*width:(i+1)*width], lo, hi, first, last+1, &window, scratch)
 		}
 	})
 	return computed(op, target, values, width)
@@ -101,12 +102,12 @@ type projector struct {
 }
 
 // project fills dst, which is zero, with the projection on [lo, hi] of the cells from from to to−1.
-func (p *projector) project(dst []float64, lo, hi float64, from, to int, scratch []float64) {
+func (p *projector) project(dst []float64, lo, hi float64, from, to int, window *legendre.Window, scratch []float64) {
 	if to-from > p.grain {
 		sums := make([]float64, parallel.Chunks(to-from, p.grain)*len(dst))
 		parallel.For(to-from, p.grain, func(a, b int) {
 			sum := make([]float64, len(dst))
-			p.project(sum, lo, hi, from+a, from+b, make([]float64, len(scratch)))
+			p.project(sum, lo, hi, from+a, from+b, new(legendre.Window), make([]float64, len(scratch)))
 			copy(sums[a/p.grain*len(dst):], sum)
 		})
 		for i, v := range sums {
@@ -114,15 +115,10 @@ func (p *projector) project(dst []float64, lo, hi float64, from, to int, scratch
 		}
 		return
 	}
-	part, scratch := scratch[:p.width], scratch[p.width:]
 	for cell := from; cell < to; cell++ {
 		left, right := p.mesh.Break(cell), p.mesh.Break(cell+1)
 		a, b := max(left, lo), min(right, hi)
-		row := p.rows[cell*p.width:][:p.width]
-		if a != left || b != right {
-			legendre.Restrict(part, row, (a-left)/(right-left), (b-a)/(right-left), scratch)
-			row = part
-		}
+		row := window.Onto(a, b, p.rows[cell*p.width:][:p.width], left, right)
 		if a == lo && b == hi {
 			copy(dst, row)
 		} else {
