@@ -9,10 +9,6 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// ErrNoConvergence is the kind of [Error] that means a tolerance was out of reach, as it is for a function with a
-// pole, with noise or with endless oscillation. The message says where.
-var ErrNoConvergence = fault.NoConvergence
-
 // Option adjusts [Approximate], [Poly.Compose] and [Poly.Div].
 type Option struct{ apply func(*fitSettings) error }
 

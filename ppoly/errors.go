@@ -23,6 +23,9 @@ var (
 	ErrDevice = fault.Device
 	// ErrOutOfMemory means that the GPU is full. Existing values are intact, and work can go on.
 	ErrOutOfMemory = fault.OutOfMemory
+	// ErrNoConvergence means that a tolerance was out of reach, as it is for a function with a pole, with noise or
+	// with endless oscillation. The message says where.
+	ErrNoConvergence = fault.NoConvergence
 )
 
 // Must returns v, and panics with an [*Error] if err is not nil. It suits a notebook's top-level variables:

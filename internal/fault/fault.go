@@ -10,11 +10,12 @@ import (
 //
 //nolint:revive,staticcheck // fault.Invalid reads better than fault.ErrInvalid
 var (
-	Invalid     = errors.New("invalid argument")
-	TooLarge    = errors.New("beyond a limit")
-	Damaged     = errors.New("damaged data")
-	Device      = errors.New("device failure")
-	OutOfMemory = errors.New("out of device memory")
+	Invalid       = errors.New("invalid argument")
+	TooLarge      = errors.New("beyond a limit")
+	Damaged       = errors.New("damaged data")
+	Device        = errors.New("device failure")
+	OutOfMemory   = errors.New("out of device memory")
+	NoConvergence = errors.New("no convergence")
 )
 
 // Error names an operation that failed, and why.
