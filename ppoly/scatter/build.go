@@ -46,10 +46,10 @@ func (c Cloud) Derivative(terms []Monomial, opts ...Option) (Operator, error) {
 			highest = max(highest, t.Order())
 		}
 		d := c.design(op, highest, opts)
-		basis, moments := monomial.Basis(c.Dim(), d.degree), make([]float64, d.terms)
+		moments := make([]float64, len(d.basis))
 		for _, t := range terms {
 			exponents := t.Exponents()
-			i := slices.IndexFunc(basis, func(b monomial.Term) bool { return slices.Equal(b.Exponents, exponents) })
+			i := slices.IndexFunc(d.basis, func(b monomial.Term) bool { return slices.Equal(b.Exponents, exponents) })
 			moments[i] += t.scalar * newMonomial(op, 1, exponents).D(exponents...).scalar
 		}
 		return c.build(op, c.points, d, moments)
@@ -65,7 +65,7 @@ func (c Cloud) Interpolation(targets [][]float64, opts ...Option) (Operator, err
 }
 
 func (c Cloud) interpolation(op string, targets pointSet, d design) Operator {
-	moments := make([]float64, d.terms)
+	moments := make([]float64, len(d.basis))
 	moments[0] = 1
 	return c.build(op, targets, d, moments)
 }
@@ -75,15 +75,15 @@ func (c Cloud) build(op string, targets pointSet, d design, moments []float64) O
 	if targets.count == 0 {
 		return o
 	}
-	if needed := max(d.terms, 2); d.neighbours < needed {
+	if needed := max(len(d.basis), 2); d.neighbours < needed {
 		panic(fault.New(op, fault.Invalid, "%s has too few neighbours: %d in a cloud of %d, where a polynomial of degree %d needs %d",
 			targets.name(0), d.neighbours, c.Len(), d.degree, needed))
 	}
-	job := device.Start(op, float64(targets.count)*float64(d.neighbours*d.terms))
+	job := device.Start(op, float64(targets.count)*float64(d.neighbours*len(d.basis)))
 	job.Check(limit.Values(targets.count, (d.neighbours+1)/2+1))
 	weights := job.Alloc(targets.count, d.neighbours)
 	neighbours, reaches := c.search(targets, d.neighbours)
-	checkUnderflow(op, targets, reaches.Resident(), monomial.Basis(c.Dim(), d.degree), moments)
+	checkUnderflow(op, targets, reaches.Resident(), d.basis, moments)
 	failure, err := job.Engine().Weigh(weights, engine.Moments{
 		Points: job.Use(c.points.data), Targets: job.Use(targets.data), Unit: c.points.unit,
 		Neighbours: job.Use(neighbours), Reaches: job.Use(reaches), Degree: d.degree, Operator: moments,

@@ -28,7 +28,10 @@ func Neighbours(k int) Option { return func(s *settings) { s.neighbours = &k } }
 var maxDegree = [...]int{1: 8, 2: 8, 3: 6}
 
 // design is the shape of an operator's local fits.
-type design struct{ degree, terms, neighbours int }
+type design struct {
+	degree, neighbours int
+	basis              []monomial.Term
+}
 
 func (c Cloud) design(op string, derivative int, opts []Option) design {
 	c.checkMade(op)
@@ -45,12 +48,12 @@ func (c Cloud) design(op string, derivative int, opts []Option) design {
 		panic(fault.New(op, fault.TooLarge, "order %d for derivatives of order %d needs polynomials of degree %d; the limit in %d-D is %d",
 			s.order, derivative, d.degree, c.Dim(), maxDegree[c.Dim()]))
 	}
-	d.terms = int(monomial.Count(c.Dim(), d.degree))
+	d.basis = monomial.Basis(c.Dim(), d.degree)
 	radius := float64(d.degree)
 	if derivative == 0 {
 		radius += 0.5 // a target may lie between a grid's points
 	}
-	d.neighbours = max(2*d.terms, halfBall(c.Dim(), max(radius, 2)))
+	d.neighbours = max(2*len(d.basis), halfBall(c.Dim(), max(radius, 2)))
 	if s.neighbours != nil {
 		d.neighbours = *s.neighbours
 		checkRange(op, "the number of neighbours", d.neighbours, 1, maxNeighbours)
