@@ -97,13 +97,11 @@ func (s *samples) leastSquares(basis bspline.Basis) []float64 {
 	band, coeffs, sizes := make([]float64, n*width), make([]float64, n), make([]float64, n)
 	s.eachRow(basis, func(i, first int, values []float64) {
 		scale := math.Sqrt(s.weight(i))
-		for k := range values {
-			values[k] *= scale
+		for k, v := range values {
+			sizes[first+k] = max(sizes[first+k], v)
+			values[k] = scale * v
 		}
 		y := scale * s.y[i]
-		for k, v := range values {
-			sizes[first+k] = max(sizes[first+k], v/scale)
-		}
 		for j := first; len(values) > 0; j, values = j+1, values[1:] {
 			if values[0] == 0 {
 				continue
