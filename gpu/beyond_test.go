@@ -9,9 +9,7 @@ import (
 )
 
 func TestPolyIsRightBeyond32BitIndices(t *testing.T) {
-	if device := needGPU(t); device.Memory < 70<<30 {
-		t.Skip("this needs 70 GiB of device memory")
-	}
+	needMemory(t, 70)
 	check := func(name string, got, want float64) {
 		t.Helper()
 		if !(math.Abs(got-want) <= 1e-14) {
