@@ -12,9 +12,6 @@ def cubic(peer: Peer, x: Array, y: Array) -> Trial:
 
 def mirrored(peer: Peer, x: Array, y: Array) -> Trial:
     """Mirrored samples give a slope of zero at both ends."""
-    if peer.gpu:  # CuPy only checks the answer here
-        middles = sample(peer.xp.arange(len(y) - 1))[None] + 0.5
-        return Trial(lambda: peer.scipy("ndimage").map_coordinates(y, middles, mode="mirror"), lambda v: v, timed=False)
     build = peer.scipy("interpolate").CubicSpline
     return Trial(lambda: build(x, y, bc_type="clamped"), ppoly_middles)
 
