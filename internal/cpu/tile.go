@@ -37,7 +37,7 @@ func newTile(f *engine.Fold) *tile {
 	}
 	t.sums = make([]placeSums, len(f.Results))
 	for r, result := range f.Results {
-		if f.Columns && result.Kind == fold.Sum && f.Rows > 1 {
+		if f.Columns && result.Kind == fold.Sum && f.Rows > 1 { // for one row, places would only double the work
 			places := min(max(tileSize, min(f.Cols, mostLines)), f.Rows*f.Cols)
 			t.sums[r] = placeSums{make([]float64, places), make([]float64, places)}
 		}
