@@ -2,6 +2,11 @@ package wavelet
 
 import (
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"github.com/piecewisepoly/piecewise/internal/fault"
 )
@@ -34,31 +39,17 @@ func (h Filter) inverse() (Filter, error) {
 	h = h.trimmed(negligible)
 	band, n := h.last(), 2*reach+1
 	unstable := fault.Cause(fault.NoConvergence, "the translates of the scaling function are too nearly dependent")
-	// lower[i][band−d] is the factor's entry in row i and column i−d.
-	lower := make([][]float64, n)
+	row := make([]float64, band+1) // from the diagonal outwards
+	for d := range row {
+		row[d] = h.at(d)
+	}
+	factor, ok := lapack64.Pbtrf(blas64.SymmetricBand{Uplo: blas.Upper, N: n, K: band, Stride: len(row), Data: slices.Repeat(row, n)})
+	if !ok {
+		return Filter{}, unstable
+	}
 	x := make([]float64, n)
 	x[reach] = 1
-	for i := range lower {
-		row := make([]float64, band+1)
-		lower[i] = row
-		for d := min(i, band); d > 0; d-- {
-			above := lower[i-d]
-			row[band-d] = (h.at(d) - dot(row[:band-d], above[d:])) / above[band]
-			x[i] -= row[band-d] * x[i-d]
-		}
-		pivot := h.at(0) - dot(row[:band], row)
-		if !(pivot > 0) {
-			return Filter{}, unstable
-		}
-		row[band] = math.Sqrt(pivot)
-		x[i] /= row[band]
-	}
-	for i := n - 1; i >= 0; i-- {
-		x[i] /= lower[i][band]
-		for d := min(i, band); d > 0; d-- {
-			x[i-d] -= lower[i][band-d] * x[i]
-		}
-	}
+	lapack64.Pbtrs(factor, blas64.General{Rows: n, Cols: 1, Stride: 1, Data: x})
 	inverse := Filter{-reach, x}.trimmed(negligible)
 	if inverse.last() == reach {
 		return Filter{}, unstable
