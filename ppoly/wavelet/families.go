@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/piecewisepoly/piecewise/internal/bspline"
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
@@ -30,10 +31,10 @@ func Haar() Family { return haar() }
 
 var haar = sync.OnceValue(func() Family {
 	h := splineFilter(1, 0)
-	return biorthogonal("Haar", h, h, bspline(1, 0))
+	return biorthogonal("Haar", h, h, splineAt(1, 0))
 })
 
-func bspline(order, first int) func() []ppoly.Poly {
+func splineAt(order, first int) func() []ppoly.Poly {
 	return func() []ppoly.Poly { return []ppoly.Poly{ppoly.BSpline(order).T(first)} }
 }
 
@@ -52,7 +53,7 @@ func CDF(m, n int) Family {
 	}
 	first := -(m / 2)
 	dual := lowpass(first-(n-1), convolve(binomials(n), bezout((m+n)/2)))
-	return biorthogonal(fmt.Sprintf("CDF(%d, %d)", m, n), splineFilter(m, first), dual, bspline(m, first))
+	return biorthogonal(fmt.Sprintf("CDF(%d, %d)", m, n), splineFilter(m, first), dual, splineAt(m, first))
 }
 
 // Daubechies returns the orthonormal family of least support and extremal phase with n vanishing moments,
@@ -62,7 +63,7 @@ func Daubechies(n int) Family {
 	h := lowpass(0, convolve(binomials(n), spectralFactor(bezout(n)[n-1:])))
 	var splines func() []ppoly.Poly
 	if n == 1 {
-		splines = bspline(1, 0)
+		splines = splineAt(1, 0)
 	}
 	return biorthogonal(fmt.Sprintf("Daubechies(%d)", n), h, h, splines)
 }
@@ -76,7 +77,7 @@ func ChuiWang(m int) Family {
 	name := fmt.Sprintf("Chui-Wang(%d)", m)
 	low := splineFilter(m, 0)
 	if m == 1 {
-		return biorthogonal(name, low, low, bspline(1, 0))
+		return biorthogonal(name, low, low, splineAt(1, 0))
 	}
 	gram := splineGram(m)
 	high := low.times(gram)
@@ -95,7 +96,7 @@ func ChuiWang(m int) Family {
 		return inverse(products.times(h.reversed()).evens()).spread().times(products).trimmed(negligible).bank()
 	}
 	weights := inverse(gram)
-	primal := newSide(name, low.bank(), high.bank(), bspline(m, 0))
+	primal := newSide(name, low.bank(), high.bank(), splineAt(m, 0))
 	dual := newSide("dual of "+name, dualOf(low), dualOf(high), func() []ppoly.Poly {
 		spline := ppoly.BSpline(m)
 		translates := make([]ppoly.Poly, len(weights.Taps))
@@ -111,15 +112,14 @@ func ChuiWang(m int) Family {
 
 // splineGram returns ∫ N_m(x)·N_m(x − k) dx = N_2m(m + k), by a recurrence that keeps the digits of the small ones.
 func splineGram(m int) Filter {
-	values := Filter{1, []float64{1}}
-	for order := 3; order <= 2*m; order++ {
-		next := Filter{First: 1}
-		for x := 1; x < order; x++ {
-			next.Taps = append(next.Taps, (float64(x)*values.at(x)+float64(order-x)*values.at(x-1))/float64(order-1))
-		}
-		values = next
+	degree := 2*m - 1
+	knots := make([]float64, 2*degree+2)
+	for i := range knots {
+		knots[i] = float64(i - degree)
 	}
-	return Filter{1 - m, values.Taps}
+	values := make([]float64, degree+1)
+	bspline.Basis{Knots: knots, Degree: degree}.Values(values, degree, 0)
+	return Filter{1 - m, values[:degree]} // the last B-spline only starts at 0
 }
 
 // Alpert returns the orthonormal multiwavelets of degree below k on [0, 1]. The scaling functions are the Legendre
