@@ -29,9 +29,9 @@ func (b bank) last() int { return b.first + len(b.rows[0])/len(b.rows) - 1 }
 
 func (b bank) refine(phis []ppoly.Poly) []ppoly.Poly {
 	var small []ppoly.Poly
-	for n := b.first; n <= b.last(); n++ {
+	for n := range len(b.rows[0]) / len(b.rows) {
 		for _, phi := range phis {
-			small = append(small, phi.Op(1, n))
+			small = append(small, phi.Op(1, b.first+n))
 		}
 	}
 	functions := make([]ppoly.Poly, len(b.rows))

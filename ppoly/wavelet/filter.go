@@ -26,13 +26,7 @@ var identity = Filter{Taps: []float64{1}}
 
 // Refine returns Σ_k h[k]·f.Op(1, k), the right side of the two-scale relation. It is one step of the cascade
 // algorithm, and doubles the number of cells. It panics if a tap is not finite.
-func (h Filter) Refine(f ppoly.Poly) ppoly.Poly {
-	small := make([]ppoly.Poly, len(h.Taps))
-	for i := range small {
-		small[i] = f.Op(1, h.First+i)
-	}
-	return ppoly.Combine(h.Taps, small)
-}
+func (h Filter) Refine(f ppoly.Poly) ppoly.Poly { return h.bank().refine([]ppoly.Poly{f})[0] }
 
 // balanced checks a user's low-pass filter, and returns a copy that meets the sum rule to rounding.
 func (h Filter) balanced() (Filter, error) {
