@@ -63,12 +63,13 @@ func newDensity(breaks []float64, rows [][]float64, drop float64) (f *density, d
 func (f *density) accumulate() float64 {
 	n := len(f.rows)
 	f.below, f.above = make([]float64, n+1), make([]float64, n+1)
-	var left, right point
+	var left, right rounding.Total
 	for i := range n {
-		left, right = left.plus(f.mass(i)), right.plus(f.mass(n-1-i))
-		f.below[i+1], f.above[n-1-i] = left.rounded, right.rounded
+		left.Add(f.mass(i))
+		right.Add(f.mass(n - 1 - i))
+		f.below[i+1], f.above[n-1-i] = left.Value(), right.Value()
 	}
-	return left.rounded
+	return left.Value()
 }
 
 func (f *density) cells() int          { return len(f.rows) }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 // Mean returns E[X].
@@ -86,7 +87,7 @@ func (f *density) mean() float64 {
 
 // moment returns ∫ ((x − centre)/unit)^n·f(x) dx.
 func (f *density) moment(n int, centre, unit float64) float64 {
-	var sum point
+	var sum rounding.Total
 	scratch, masses := make([]float64, n+1), make([]float64, 0, fitWidth)
 	for i, row := range f.rows {
 		w := f.width(i)
@@ -94,7 +95,7 @@ func (f *density) moment(n int, centre, unit float64) float64 {
 		for _, c := range row {
 			masses = append(masses, c*w)
 		}
-		sum = sum.plus(legendre.Moment(masses, n, (f.breaks[i]-centre+w/2)/unit, w/2/unit, scratch))
+		sum.Add(legendre.Moment(masses, n, (f.breaks[i]-centre+w/2)/unit, w/2/unit, scratch))
 	}
-	return sum.rounded
+	return sum.Value()
 }
