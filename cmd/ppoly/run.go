@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -38,10 +37,7 @@ func run(ctx context.Context, args []string) error {
 		return err
 	}
 	if *out != "" {
-		return atomicfile.Write(*out, func(w io.Writer) error {
-			_, err := w.Write(result)
-			return err
-		})
+		return atomicfile.WriteBytes(*out, result)
 	}
 	cells, err := notebook.Parse("nbconvert's result", result)
 	for _, cell := range cells {

@@ -11,6 +11,14 @@ import (
 	"path/filepath"
 )
 
+// WriteBytes is Write for content that is at hand.
+func WriteBytes(path string, content []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
 // Write replaces the file at path with what write produces. An existing file keeps its permissions,
 // and a symbolic link keeps pointing at it.
 func Write(path string, write func(io.Writer) error) error {

@@ -72,3 +72,9 @@ func Catch(f func()) (err error) {
 	f()
 	return nil
 }
+
+// Try returns what f returns, or the Error that it panics with, in the name of op.
+func Try[T any](op string, f func() T) (result T, err error) {
+	err = Catch(func() { result = f() })
+	return result, Wrap(op, err)
+}

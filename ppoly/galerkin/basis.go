@@ -43,7 +43,7 @@ type Basis struct {
 
 // NewBasis packs a copy of any functions, on any meshes. At least one must have a cell.
 func NewBasis(fs []ppoly.Poly) (*Basis, error) {
-	return try("galerkin.NewBasis", func() *Basis { return packed(fs) })
+	return fault.Try("galerkin.NewBasis", func() *Basis { return packed(fs) })
 }
 
 func packed(fs []ppoly.Poly) *Basis {

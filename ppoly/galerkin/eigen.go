@@ -19,7 +19,7 @@ import (
 // With splines of degree p the error in λ falls as h^(2p), and time is linear in their number. It counts eigenvalues
 // by bisection, so it misses none, however close. With convection, a must be positive at the ends too.
 func (p Problem) Eigen(basis *Basis, count int) (values []float64, functions []ppoly.Poly, err error) {
-	values, err = try("Problem.Eigen", func() []float64 {
+	values, err = fault.Try("Problem.Eigen", func() []float64 {
 		p = p.on(basis)
 		s := newSystem(p, basis, p.symmetricForm())
 		if count < 1 || count > s.a.n {

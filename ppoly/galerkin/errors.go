@@ -10,15 +10,9 @@ import (
 // none that rounding or the mesh would decide the answer.
 var ErrSingular = errors.New("singular problem")
 
-// try returns what f returns, or the error that it panics with, in the name of op.
-func try[T any](op string, f func() T) (result T, err error) {
-	err = fault.Catch(func() { result = f() })
-	return result, fault.Wrap(op, err)
-}
-
-// chain is try for the methods that panic.
+// chain is fault.Try for the methods that panic.
 func chain[T any](op string, f func() T) T {
-	result, err := try(op, f)
+	result, err := fault.Try(op, f)
 	fault.Check(op, err)
 	return result
 }

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/progress"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
@@ -45,7 +46,7 @@ const (
 // The steps are TR-BDF2, of second order and L-stable, and the first is made of shorter backward Euler steps. So initial
 // may have kinks and jumps, and need not meet the end conditions. In a notebook, a long run shows a progress bar.
 func (p Problem) Evolve(basis *Basis, initial ppoly.Poly, duration float64, opts ...Option) (ppoly.Poly, error) {
-	return try("Problem.Evolve", func() ppoly.Poly {
+	return fault.Try("Problem.Evolve", func() ppoly.Poly {
 		e := evolution{steps: defaultSteps}
 		for _, opt := range opts {
 			if opt.apply != nil {

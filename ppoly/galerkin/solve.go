@@ -16,7 +16,7 @@ import (
 // Neumann conditions alone or at a resonance. It is of kind [ppoly.ErrNoConvergence] if strong convection makes a layer
 // so much thinner than the cells that halving them changes the solution by over a quarter.
 func (p Problem) Solve(basis *Basis) (ppoly.Poly, error) {
-	return try("Problem.Solve", func() ppoly.Poly {
+	return fault.Try("Problem.Solve", func() ppoly.Poly {
 		p.Weight = ppoly.Poly{}
 		p = p.on(basis)
 		for side, end := range p.ends() {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/bspline"
 	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/limit"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/internal/parallel"
@@ -55,7 +56,7 @@ func grid(lo, hi float64, cells int) []float64 {
 // Knots must not decrease. At an inner knot that comes k times, up to degree+1, the splines have degree−k continuous
 // derivatives. The end knots count degree+1 times, however often they are given.
 func BSplines(knots []float64, degree int, ends Ends) (*Basis, error) {
-	return try("galerkin.BSplines", func() *Basis {
+	return fault.Try("galerkin.BSplines", func() *Basis {
 		check(bspline.CheckDegree(degree))
 		check(bspline.CheckKnots(knots))
 		for len(knots) > 1 && knots[1] == knots[0] {

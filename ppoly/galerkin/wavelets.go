@@ -24,7 +24,7 @@ const (
 // Wang's. Every function has L2 norm 1. The condition numbers of the mass matrix and of the [Matrix.Scaled] stiffness
 // matrix stay bounded as levels are added.
 func Wavelets(lo, hi float64, degree, levels int, ends Ends) (*Basis, error) {
-	return try("galerkin.Wavelets", func() *Basis {
+	return fault.Try("galerkin.Wavelets", func() *Basis {
 		if degree < 0 || levels < 0 {
 			refuse("degree %d and %d levels; neither may be negative", degree, levels)
 		}

@@ -2,6 +2,7 @@ package spline
 
 import (
 	"github.com/piecewisepoly/piecewise/internal/bspline"
+	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
@@ -13,7 +14,7 @@ import (
 // The result reaches from the first knot to the last. SciPy's BSpline is the same sum from knots[degree] to
 // knots[len(coeffs)], which is all of that when the end knots come degree+1 times.
 func BSpline(knots, coeffs []float64, degree int) (ppoly.Poly, error) {
-	return construct("spline.BSpline", func() ppoly.Poly {
+	return fault.Try("spline.BSpline", func() ppoly.Poly {
 		basis, err := bspline.New(knots, degree)
 		check(err)
 		if len(coeffs) != basis.Len() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/bspline"
+	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/limit"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/ppoly"
@@ -17,7 +18,7 @@ import (
 // one polynomial. Knots must not decrease; each repeat of an inner one gives up one continuous derivative there.
 // If the samples do not determine the spline, the error names the interval that has too few.
 func Fit(x, y, knots []float64, opts ...Option) (ppoly.Poly, error) {
-	return construct(opFit, func() ppoly.Poly {
+	return fault.Try(opFit, func() ppoly.Poly {
 		set := settingsOf(opFit, opts)
 		s := samplesOf(x, y, set.weights)
 		s.checkWeights("0 or more", func(w float64) bool { return w >= 0 })

@@ -3,6 +3,7 @@ package spline
 import (
 	"math"
 
+	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -28,7 +29,7 @@ func Hermite(x, y, slopes []float64, opts ...Option) (ppoly.Poly, error) {
 }
 
 func interpolate(op string, x, y []float64, third *column, opts []Option, build func(*samples, settings) ppoly.Poly) (ppoly.Poly, error) {
-	return construct(op, func() ppoly.Poly {
+	return fault.Try(op, func() ppoly.Poly {
 		set := settingsOf(op, opts)
 		return build(samplesOf(x, y, third), set)
 	})

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/limit"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
@@ -26,7 +27,7 @@ type Smoothing struct {
 // origins of x and y. That choice assumes independent errors, and smooths correlated ones too little. Smooth takes
 // [Weights], [Lambda] and [Report].
 func Smooth(x, y []float64, opts ...Option) (ppoly.Poly, error) {
-	return construct(opSmooth, func() ppoly.Poly {
+	return fault.Try(opSmooth, func() ppoly.Poly {
 		set := settingsOf(opSmooth, opts)
 		s := samplesOf(x, y, set.weights)
 		s.checkWeights("positive", func(w float64) bool { return w > 0 })

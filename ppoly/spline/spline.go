@@ -22,13 +22,7 @@ import (
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
-// construct runs the body of a constructor, and returns what it panics with as an error of op.
-func construct(op string, body func() ppoly.Poly) (f ppoly.Poly, err error) {
-	err = fault.Catch(func() { f = body() })
-	return f, fault.Wrap(op, err)
-}
-
-// check and refuse end the body of a constructor. construct fills in its name.
+// check and refuse end the body of a constructor. fault.Try fills in its name.
 func check(err error) { fault.Check("", err) }
 
 func refuse(format string, args ...any) { check(fault.Cause(fault.Invalid, format, args...)) }

@@ -31,7 +31,7 @@ func UniformArray(start, step float64, y gpu.Array, degree int, b filter.Boundar
 const prefilterGain = 8
 
 func uniform(op string, start, step float64, y *device.Data, degree int, b filter.Boundary) (ppoly.Poly, error) {
-	return construct(op, func() ppoly.Poly {
+	return fault.Try(op, func() ppoly.Poly {
 		m := uniformMesh(start, step, y.Size(), degree, b)
 		job := device.Start(op, float64(2*y.Size()), y)
 		size := checkedSize(job, y)

@@ -7,7 +7,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"os"
 	"os/exec"
@@ -46,10 +45,7 @@ func refresh(path string) error {
 		return err
 	}
 	fmt.Printf("%s: %d KiB\n", path, len(stored)>>10)
-	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(stored)
-		return err
-	})
+	return atomicfile.WriteBytes(path, stored)
 }
 
 // execute runs a copy in an empty folder, so that what a tutorial saves stays out of the repository.
