@@ -4,7 +4,8 @@ package piecewise
 
 import (
 	"embed"
-	"io/fs"
+
+	"github.com/piecewisepoly/piecewise/internal/embedded"
 )
 
 // The library's trees come whole. Of any other folder only Go files do, as a clone may also hold a user's venv or data.
@@ -12,5 +13,4 @@ import (
 //go:embed go.mod go.sum notebooks/*.ipynb display gpu internal kernels ppoly [^._]*/*.go [^._]*/*/*.go
 var source embed.FS
 
-// Source returns what cells are built from, and the tutorials.
-func Source() fs.FS { return source }
+func init() { embedded.Source = source }

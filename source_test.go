@@ -26,7 +26,7 @@ func TestSourceHoldsEveryFileThatAPackageNeeds(t *testing.T) {
 		format += "{{range ." + kind + "}}{{$.ImportPath}}/{{.}} {{end}}"
 	}
 	for _, file := range list(t, format) {
-		if _, err := fs.Stat(Source(), strings.TrimPrefix(file, module+"/")); err != nil {
+		if _, err := fs.Stat(source, strings.TrimPrefix(file, module+"/")); err != nil {
 			t.Errorf("the patterns in source.go miss a file: %v", err)
 		}
 	}

@@ -4,10 +4,13 @@
 // The launcher copies 8 bytes for each argument, so every parameter is a pointer, a double or an i64.
 package kernels
 
-import "embed"
+import (
+	"embed"
+
+	"github.com/piecewisepoly/piecewise/internal/embedded"
+)
 
 //go:embed *.cu *.cuh
 var files embed.FS
 
-// Files returns the kernels (*.cu) and the headers that they share (*.cuh). Their names and contents change freely.
-func Files() embed.FS { return files }
+func init() { embedded.Kernels = files }

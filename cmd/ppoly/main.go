@@ -12,7 +12,8 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/piecewisepoly/piecewise"
+	_ "github.com/piecewisepoly/piecewise" // sets embedded.Source
+	"github.com/piecewisepoly/piecewise/internal/embedded"
 	"github.com/piecewisepoly/piecewise/internal/setup"
 )
 
@@ -103,5 +104,5 @@ func parse(flags *flag.FlagSet, args []string, least, most int) ([]string, error
 }
 
 func openSite() (*setup.Site, error) {
-	return setup.Open(setup.Paths{}, piecewise.Source(), os.Stderr)
+	return setup.Open(setup.Paths{}, embedded.Source, os.Stderr)
 }

@@ -13,7 +13,7 @@ func (f Filter) Apply(x []float64, b Boundary) []float64 {
 
 // ApplyArray is like [Filter.Apply], for a signal that stays on its device.
 func (f Filter) ApplyArray(x gpu.Array, b Boundary) gpu.Array {
-	return f.onArray("filter.Filter.Array", x, signal(x.Len()), start{boundary: b})
+	return f.onArray("filter.Filter.ApplyArray", x, signal(x.Len()), start{boundary: b})
 }
 
 // Rows filters along each row, as [Filter.Apply] does along a signal.
@@ -41,11 +41,6 @@ func (f Filter) RowsFrom(m, outputs gpu.Matrix) gpu.Matrix {
 // ColumnsFrom is like [Filter.ApplyFrom] down each column. outputs has r rows, and as many columns as m.
 func (f Filter) ColumnsFrom(m, outputs gpu.Matrix) gpu.Matrix {
 	return f.onMatrix("filter.Filter.ColumnsFrom", m, columnsOf(m), from(device.Held(&outputs), columnsOf(outputs)))
-}
-
-// Prefilter returns the coefficients of the spline through evenly spaced samples. It is BSpline(degree).ApplyArray(samples, b).
-func Prefilter(samples gpu.Array, degree int, b Boundary) gpu.Array {
-	return BSpline(degree).onArray("filter.Prefilter", samples, signal(samples.Len()), start{boundary: b})
 }
 
 // SummedArea returns the table whose entry (i, j) is the sum of m over rows 0 to i and columns 0 to j.

@@ -32,8 +32,8 @@ func ExampleGaussian() {
 	// Output: [6 10 6 10 16 10 6 10 6]
 }
 
-func ExamplePrefilter() {
-	c := filter.Prefilter(gpu.NewArray([]float64{1, 5, 2, 4}), 3, filter.Mirror).Slice()
+func ExampleBSpline() {
+	c := filter.BSpline(3).ApplyArray(gpu.NewArray([]float64{1, 5, 2, 4}), filter.Mirror).Slice()
 	fmt.Printf("%.4g\n%.4g\n", c, (c[0]+4*c[1]+c[2])/6)
 	// Output:
 	// [-2.667 8.333 -0.6667 6.333]

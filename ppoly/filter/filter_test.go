@@ -22,7 +22,7 @@ func TestPrefilterInterpolates(t *testing.T) {
 		for _, n := range []int{1, 2, 3, 10000} {
 			for _, b := range []filter.Boundary{filter.Periodic, filter.Mirror, filter.Reflect} {
 				x, got := noise(n), make([]float64, n)
-				c := padded(filter.Prefilter(gpu.NewArray(x), degree, b).Slice(), b, 2)
+				c := padded(filter.BSpline(degree).ApplyArray(gpu.NewArray(x), b).Slice(), b, 2)
 				for k := range 5 {
 					floats.AddScaled(got, spline.At(float64(degree+1)/2+float64(k-2)), c[k:k+n])
 				}
@@ -142,7 +142,7 @@ func TestMisuseNamesItsCause(t *testing.T) {
 		{ppoly.ErrInvalid, "sigma is NaN", func() { filter.Gaussian(math.NaN()) }},
 		{ppoly.ErrInvalid, "sigma is -1", func() { filter.Gaussian(-1) }},
 		{ppoly.ErrTooLarge, "sigma is +Inf", func() { filter.Gaussian(math.Inf(1)) }},
-		{ppoly.ErrInvalid, "degree 6", func() { filter.Prefilter(m.Array(), 6, filter.Mirror) }},
+		{ppoly.ErrInvalid, "degree 6", func() { filter.BSpline(6).ApplyArray(m.Array(), filter.Mirror) }},
 		{ppoly.ErrInvalid, "Boundary(5)", func() { filter.BSpline(3).Apply(x, 5) }},
 		{ppoly.ErrInvalid, "zero Filter", func() { filter.Filter{}.Apply(x, filter.Zero) }},
 		{ppoly.ErrInvalid, "BSpline 3 runs both ways", func() { filter.BSpline(3).ApplyFrom(x, x[:1]) }},
@@ -164,7 +164,7 @@ func TestPlacementFollowsTheDataAndItsSize(t *testing.T) {
 	for n, wantGPU := range map[int]bool{100: false, 1 << 22: true} {
 		var onHost gpu.Array
 		device.Hold(&onHost, device.FromHost(noise(n), 1))
-		placed, resident := filter.Prefilter(onHost, 3, filter.Mirror), filter.Prefilter(gpu.NewArray(noise(n)), 3, filter.Mirror)
+		placed, resident := filter.BSpline(3).ApplyArray(onHost, filter.Mirror), filter.BSpline(3).ApplyArray(gpu.NewArray(noise(n)), filter.Mirror)
 		if placed.OnGPU() != wantGPU || !resident.OnGPU() {
 			t.Errorf("%d samples: on the GPU from the host %v, and from the GPU %v", n, placed.OnGPU(), resident.OnGPU())
 		}

@@ -36,7 +36,7 @@ func TestAgainstSciPy(t *testing.T) {
 		case "lfiltic":
 			agree(t, what, filter.Causal(c.Weights...).ApplyFrom(c.X, c.Before), c.Y, 1e-13)
 		case "spline_filter":
-			agree(t, what, filter.Prefilter(gpu.NewArray(c.X), c.Degree, b).Slice(), c.Y, 1e-14)
+			agree(t, what, filter.BSpline(c.Degree).ApplyArray(gpu.NewArray(c.X), b).Slice(), c.Y, 1e-14)
 		case "spline_filter 3x4":
 			f := filter.BSpline(c.Degree)
 			agree(t, what, f.Columns(f.Rows(gpu.NewMatrix(3, 4, c.X), b), b).Array().Slice(), c.Y, 1e-14)

@@ -88,7 +88,7 @@ func checkedSize(job device.Job, y *device.Data) float64 {
 func prefiltered(y *device.Data, degree int, b filter.Boundary) *device.Data {
 	var samples gpu.Array
 	device.Hold(&samples, y)
-	coeffs := filter.Prefilter(samples, degree, b)
+	coeffs := filter.BSpline(degree).ApplyArray(samples, b)
 	return device.Held(&coeffs)
 }
 

@@ -19,21 +19,22 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/atomicfile"
 	"github.com/piecewisepoly/piecewise/internal/cuda/program"
+	"github.com/piecewisepoly/piecewise/internal/embedded"
 	"github.com/piecewisepoly/piecewise/internal/home"
-	"github.com/piecewisepoly/piecewise/kernels"
+	_ "github.com/piecewisepoly/piecewise/kernels" // sets embedded.Kernels
 )
 
 // newestArch is the newest architecture that every NVRTC 12 knows. The driver carries its PTX to later GPUs.
 const newestArch = 90
 
 var includes = sync.OnceValues(func() ([]nvrtc.Include, error) {
-	entries, err := fs.ReadDir(kernels.Files(), ".")
+	entries, err := fs.ReadDir(embedded.Kernels, ".")
 	if err != nil {
 		return nil, err
 	}
 	files := make([]nvrtc.Include, len(entries))
 	for i, entry := range entries {
-		text, err := kernels.Files().ReadFile(entry.Name())
+		text, err := fs.ReadFile(embedded.Kernels, entry.Name())
 		if err != nil {
 			return nil, err
 		}

@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"github.com/piecewisepoly/piecewise/internal/cuda/program"
+	"github.com/piecewisepoly/piecewise/internal/embedded"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
-	"github.com/piecewisepoly/piecewise/kernels"
 )
 
 // otherPrograms is filled by the test file of each further family of kernels.
@@ -49,7 +49,7 @@ func TestEveryKernelCompiles(t *testing.T) {
 		}
 		compiled[p.File] = true
 	}
-	files, _ := fs.Glob(kernels.Files(), "*.cu")
+	files, _ := fs.Glob(embedded.Kernels, "*.cu")
 	for _, file := range files {
 		if !compiled[file] {
 			t.Errorf("%s is missing from everyProgram", file)
