@@ -1,40 +1,46 @@
-// One pass of Stockham's FFT over channels of 2^log_n complex values: RADIX transforms of length done become one.
-// Macros: LOG_RADIX, from 1 to 3.
+// One pass of Stockham's FFT over channels of n complex values: RADIX transforms of length done, a power of two,
+// become one. Macros: RADIX, which is 3, 5 or a power of two up to 16; FIRST, if done is 1; ROOTS of unity of that order.
 #include "common.cuh"
 #include "complex.cuh"
-
-constexpr int RADIX = 1 << LOG_RADIX;
 
 // The transform of every Stride-th value of in.
 template <int Length, int Stride>
 __device__ inline void small_fft(double2* out, const double2* in) {
-  if constexpr (Length == 1) {
-    out[0] = in[0];
+  const double2 roots[] = {ROOTS};
+  if constexpr (Length % 2 == 1) {
+#pragma unroll
+    for (int k = 0; k < Length; k++) {
+      out[k] = in[0];
+#pragma unroll
+      for (int r = 1; r < Length; r++) out[k] = out[k] + roots[k * r % Length] * in[r];
+    }
   } else {
-    constexpr double half_root2 = 0.70710678118654752440;
-    const double2 eighths[] = {{1, 0}, {half_root2, -half_root2}, {0, -1}, {-half_root2, -half_root2}};
     small_fft<Length / 2, 2 * Stride>(out, in);
     small_fft<Length / 2, 2 * Stride>(out + Length / 2, in + Stride);
 #pragma unroll
     for (int k = 0; k < Length / 2; k++) {
-      double2 even = out[k], odd = eighths[k * 8 / Length] * out[k + Length / 2];
+      double2 even = out[k], odd = k ? roots[k * Stride] * out[k + Length / 2] : out[Length / 2];
       out[k] = even + odd;
       out[k + Length / 2] = even - odd;
     }
   }
 }
 
-KERNEL fft_pass(double2* __restrict__ dst, const double2* __restrict__ src, i64 channels, i64 log_n, i64 done) {
-  i64 groups = 1LL << (log_n - LOG_RADIX), channel = thread_index() >> (log_n - LOG_RADIX);
-  if (channel >= channels) return;
-  i64 j = thread_index() & (groups - 1), k = j & (done - 1);
+KERNEL fft_pass(double2* __restrict__ dst, const double2* __restrict__ src, i64 channels, i64 n, i64 done) {
+  // Spare threads repeat the last group, as store_rows needs the whole block.
+  i64 groups = n / RADIX, group = min(thread_index(), channels * groups - 1);
+  i64 channel = group / groups, j = group - channel * groups, k = j & (done - 1);
   double turns = (double)k / (double)(done * RADIX);
   double2 in[RADIX], out[RADIX];
 #pragma unroll
-  for (int r = 0; r < RADIX; r++) in[r] = src[(channel << log_n) + j + r * groups];
+  for (int r = 0; r < RADIX; r++) in[r] = src[channel * n + j + r * groups];
 #pragma unroll
-  for (int r = 1; r < RADIX; r++) in[r] = root_of_unity(r * turns) * in[r];
+  for (int r = 1; r < RADIX && !FIRST; r++) in[r] = root_of_unity(r * turns) * in[r];
   small_fft<RADIX, 1>(out, in);
+  if constexpr (FIRST) {
+    store_rows<2 * RADIX>((double*)dst, channels * groups, (i64)blockIdx.x * THREADS, (double*)out);
+  } else if (group == thread_index()) {
 #pragma unroll
-  for (int r = 0; r < RADIX; r++) dst[(channel << log_n) + (j - k) * RADIX + k + r * done] = out[r];
+    for (int r = 0; r < RADIX; r++) dst[channel * n + (j - k) * RADIX + k + r * done] = out[r];
+  }
 }

@@ -16,7 +16,7 @@ struct Phases {
 };
 
 __device__ inline Phases phases(const double2* __restrict__ channel, i64 n, i64 f) {
-  double2 z = channel[f], mirror = channel[(n - f) & (n - 1)];
+  double2 z = channel[f], mirror = channel[f ? n - f : 0];
   return {{(z.x + mirror.x) / 2, (z.y - mirror.y) / 2}, {(z.y + mirror.y) / 2, (mirror.x - z.x) / 2}};
 }
 

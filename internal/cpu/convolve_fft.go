@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"math"
-	"math/bits"
 	"math/cmplx"
 	"runtime"
 	"unsafe"
@@ -16,9 +15,8 @@ import (
 // convolveFFT transforms each coefficient along the cells. The table then acts on one frequency at a time, where
 // moving on by a cell is a factor. A channel of n complex values holds 2n cells, just as they lie in memory.
 func convolveFFT(dst, a, b engine.Rows, step float64, table *legendre.Table) error {
-	n := max(4, 1<<bits.Len(uint(dst.Len-1))/2)
-	// Each worker needs one spare channel. Padding may have doubled the memory, and then fewer work at once.
-	perWorker := max(parallel.Chunks(dst.Width, runtime.GOMAXPROCS(0)), parallel.Grain(16*n), 1+4*n/(3*dst.Len))
+	n := engine.TransformLength(dst.Len)
+	perWorker := max(parallel.Chunks(dst.Width, runtime.GOMAXPROCS(0)), parallel.Grain(16*n)) // each needs a spare channel
 	buffers := make([][]complex128, dst.Width+parallel.Chunks(dst.Width, perWorker))
 	if err := limit.Values(2*n, len(buffers)+1); err != nil {
 		return err

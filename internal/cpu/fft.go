@@ -7,7 +7,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/parallel"
 )
 
-// rootsOfUnity returns exp(−2πik/n) for each k below n, a power of two from 4 on.
+// rootsOfUnity returns exp(−2πik/n) for each k below n, a multiple of 4.
 func rootsOfUnity(n int) []complex128 {
 	roots := make([]complex128, n)
 	parallel.For(n/4, parallel.Grain(32), func(from, to int) {
@@ -26,7 +26,7 @@ func timesMinusI(z complex128) complex128 { return complex(imag(z), -real(z)) }
 func transform(x, spare, roots []complex128) (result, other []complex128) {
 	n, quarter := len(x), len(x)/4
 	run := 1 // of neighbouring values that share their roots
-	for ; 4*run <= n; run *= 4 {
+	for ; n/run%4 == 0; run *= 4 {
 		x0, x1, x2, x3 := x[:quarter], x[quarter:][:quarter], x[2*quarter:][:quarter], x[3*quarter:][:quarter]
 		for start := 0; start < quarter; start += run {
 			w1, w2, w3, y := roots[start], roots[2*start], roots[3*start], spare[4*start:][:4*run]
@@ -39,10 +39,41 @@ func transform(x, spare, roots []complex128) (result, other []complex128) {
 		}
 		x, spare = spare, x
 	}
-	if run < n {
-		for q := range run {
-			x[q], x[q+run] = x[q]+x[q+run], x[q]-x[q+run]
+	if half := n / 2; n/run%2 == 0 {
+		for start := 0; start < half; start += run {
+			w, y := roots[start], spare[2*start:][:2*run]
+			for q := range run {
+				a, b := x[start+q], x[start+q+half]
+				y[q], y[q+run] = a+b, w*(a-b)
+			}
 		}
+		x, spare, run = spare, x, 2*run
+	}
+	if run < n {
+		lastPass(x, run, roots)
 	}
 	return x, spare
 }
+
+// lastPass transforms, in place, each set of values that lie a run apart. They are 3 or 5.
+func lastPass(x []complex128, run int, roots []complex128) {
+	w1 := roots[run]
+	if len(x) == 3*run {
+		for q := range run {
+			a, sum, gap := x[q], x[q+run]+x[q+2*run], timesMinusI(x[q+2*run]-x[q+run])
+			even, odd := a+scale(real(w1), sum), scale(imag(w1), gap)
+			x[q], x[q+run], x[q+2*run] = a+sum, even+odd, even-odd
+		}
+		return
+	}
+	w2 := roots[2*run]
+	for q := range run {
+		a, b, c, d, e := x[q], x[q+run], x[q+2*run], x[q+3*run], x[q+4*run]
+		sum1, gap1, sum2, gap2 := b+e, timesMinusI(e-b), c+d, timesMinusI(d-c)
+		even1, odd1 := a+scale(real(w1), sum1)+scale(real(w2), sum2), scale(imag(w1), gap1)+scale(imag(w2), gap2)
+		even2, odd2 := a+scale(real(w2), sum1)+scale(real(w1), sum2), scale(imag(w2), gap1)-scale(imag(w1), gap2)
+		x[q], x[q+run], x[q+2*run], x[q+3*run], x[q+4*run] = a+sum1+sum2, even1+odd1, even2+odd2, even2-odd2, even1-odd1
+	}
+}
+
+func scale(s float64, z complex128) complex128 { return complex(s*real(z), s*imag(z)) }

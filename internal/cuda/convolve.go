@@ -3,8 +3,6 @@
 package cuda
 
 import (
-	"math/bits"
-
 	"github.com/piecewisepoly/piecewise/internal/cuda/program"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
@@ -42,26 +40,28 @@ func (c *call) convolveDirect(dst, a, b engine.Rows, step float64, table deviceT
 
 // convolveFFT uses an FFT of our own: cuFFT would add a large download to the set-up for this one call.
 func (c *call) convolveFFT(dst, a, b engine.Rows, step float64, table deviceTable) {
-	logN := max(1, bits.Len(uint(dst.Len-1))-1) // two cells share a complex value
-	n := 1 << logN
+	n := engine.TransformLength(dst.Len)
 	current, spare := c.alloc(16*n*dst.Width), c.alloc(16*n*dst.Width)
 	c.launch(program.Spectrum, "to_channels", blocksFor(n, 1), current, 0, n, a.Block, a.Len, a.Width)
 	c.launch(program.Spectrum, "to_channels", blocksFor(n, 1), current, a.Width, n, b.Block, b.Len, b.Width)
-	current, spare = c.transform(current, spare, dst.Width, logN)
+	current, spare = c.transform(current, spare, dst.Width, n)
 	c.launch(program.Spectrum, "mix_spectra", blocksFor(n, 1), spare, current, n, a.Width, dst.Width, table.starts, table.terms)
-	current, spare = c.transform(spare, current, dst.Width, logN)
+	current, spare = c.transform(spare, current, dst.Width, n)
 	c.launch(program.Spectrum, "from_channels", blocksFor(dst.Len*dst.Width, 1), dst.Block, dst.Len, dst.Width, current, n, step)
 	c.release(current)
 	c.release(spare)
 }
 
 // transform runs a forward FFT on each channel, and returns the block that holds the result and the other one.
-func (c *call) transform(current, spare *pool.Block, channels, logN int) (result, other *pool.Block) {
-	for done := 0; done < logN; {
-		// The first pass writes in short runs, which suits the odd small radix best.
-		logRadix := (logN-done-1)%program.MaxLogRadix + 1
-		c.launch(program.FFT(logRadix), "fft_pass", blocksFor(channels<<(logN-logRadix), 1), spare, current, channels, logN, 1<<done)
-		current, spare, done = spare, current, done+logRadix
+func (c *call) transform(current, spare *pool.Block, channels, n int) (result, other *pool.Block) {
+	for done := 1; done < n; {
+		rest := n / done
+		radix := min(rest&-rest, program.MaxRadix)
+		if radix == 1 {
+			radix = rest // the odd factor comes last
+		}
+		c.launch(program.FFT(radix, done == 1), "fft_pass", blocksFor(channels*n/radix, 1), spare, current, channels, n, done)
+		current, spare, done = spare, current, done*radix
 	}
 	return current, spare
 }

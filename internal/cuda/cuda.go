@@ -36,6 +36,7 @@ type Engine struct {
 	context  cu.CUContext
 	pool     *pool.Pool
 	modules  map[string]cu.Module
+	kernels  map[kernelKey]cu.Function
 	tables   tableCache
 	staging  staging
 	launches int64
@@ -56,7 +57,7 @@ func Find() (*Engine, error) {
 	}
 	return &Engine{
 		Name: name, Memory: memory, device: device, arch: 10*major + minor, processors: limits[0], sharedBytes: limits[1],
-		pool: pool.New(driverMemory{}, memory, memory/slackShare), modules: map[string]cu.Module{},
+		pool: pool.New(driverMemory{}, memory, memory/slackShare), modules: map[string]cu.Module{}, kernels: map[kernelKey]cu.Function{},
 	}, nil
 }
 

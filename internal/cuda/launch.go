@@ -29,13 +29,8 @@ func (c *call) launch(p program.Program, kernel string, blocks int, args ...any)
 
 // launchShared is launch for a kernel that takes dynamic shared memory.
 func (c *call) launchShared(p program.Program, kernel string, blocks, sharedBytes int, args ...any) {
-	function := c.function(p, kernel)
+	function := c.function(p, kernel, sharedBytes > 0)
 	c.step("running "+kernel, func() error {
-		if sharedBytes > 0 {
-			if err := allowShared(function, sharedBytes); err != nil {
-				return err
-			}
-		}
 		words := appendWords(make([]uint64, 0, 32), args)
 		params := make([]unsafe.Pointer, len(words))
 		for i := range words {
@@ -74,8 +69,16 @@ func appendWords(words []uint64, args []any) []uint64 {
 	return words
 }
 
-func (c *call) function(p program.Program, kernel string) (function cu.Function) {
+// kernelKey names a kernel of a loaded program.
+type kernelKey struct{ program, kernel string }
+
+// function loads a kernel on first use. One that takes dynamic shared memory is allowed all there is.
+func (c *call) function(p program.Program, kernel string, shared bool) cu.Function {
 	key := p.Key()
+	function, found := c.kernels[kernelKey{key, kernel}]
+	if found {
+		return function
+	}
 	module, loaded := c.modules[key]
 	if !loaded {
 		c.step("loading "+key, func() error {
@@ -90,7 +93,12 @@ func (c *call) function(p program.Program, kernel string) (function cu.Function)
 		})
 	}
 	c.step("finding "+kernel, func() (err error) {
-		function, err = module.Function(kernel)
+		if function, err = module.Function(kernel); err == nil && shared {
+			err = allowShared(function, c.sharedBytes)
+		}
+		if err == nil {
+			c.kernels[kernelKey{key, kernel}] = function
+		}
 		return err
 	})
 	return function

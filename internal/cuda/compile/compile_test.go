@@ -21,9 +21,10 @@ var otherPrograms []program.Program
 
 func everyProgram() []program.Program {
 	programs := append([]program.Program{program.Ramp, program.Convolve, program.Spectrum}, otherPrograms...)
-	for logRadix := 1; logRadix <= program.MaxLogRadix; logRadix++ {
-		programs = append(programs, program.FFT(logRadix))
+	for _, radix := range []int{2, 3, 4, 5, 8, program.MaxRadix} {
+		programs = append(programs, program.FFT(radix, false))
 	}
+	programs = append(programs, program.FFT(program.MaxRadix, true))
 	meshes := []mesh.Mesh{{Kind: mesh.Dyadic}, {Kind: mesh.Uniform}, {Kind: mesh.Listed, Step: 1}, {Kind: mesh.Listed}}
 	for i, width := range []int{1, 4, 13, legendre.MaxWidth} {
 		other := min(width, legendre.MaxWidth+1-width)

@@ -4,7 +4,9 @@ package program
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
+	"sync"
 
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
@@ -17,7 +19,7 @@ const (
 	EvaluatePairs = 2   // of points for each thread
 	SumItems      = 8   // values for each thread
 	TileRounds    = 8   // cells for each thread of an antiderivative
-	MaxLogRadix   = 3
+	MaxRadix      = 16  // of an FFT's pass
 )
 
 // Program is a source file with values for its macros.
@@ -78,7 +80,24 @@ func Accumulate(width int) Program {
 }
 
 // FFT returns one pass of an FFT.
-func FFT(logRadix int) Program { return specialised("fft.cu", "LOG_RADIX=%d", logRadix) }
+func FFT(radix int, first bool) Program {
+	p := specialised("fft.cu", "RADIX=%d FIRST=%d", radix, oneIf(first))
+	p.prelude = rootsOfUnity()[radix]
+	return p
+}
+
+// rootsOfUnity holds the macro ROOTS for each radix.
+var rootsOfUnity = sync.OnceValue(func() (macros [MaxRadix + 1]string) {
+	for radix := range macros {
+		macros[radix] = "#define ROOTS"
+		for k := range radix {
+			sin, cos := math.Sincos(-2 * math.Pi * math.Remainder(float64(k), float64(radix)) / float64(radix))
+			macros[radix] += fmt.Sprintf(" {%x, %x},", cos, sin)
+		}
+		macros[radix] += "\n"
+	}
+	return macros
+})
 
 // Table returns the kernel that applies a table to so many cells of a first operand, and for a bilinear table to one of
 // a second. A table whose rows fit in registers becomes part of the code.
