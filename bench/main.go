@@ -38,6 +38,9 @@ func main() {
 	} else if *growth {
 		job = showGrowth
 	}
+	if request := os.Getenv(firstChain); request != "" {
+		job = func() error { return timeFirstChain(request) }
+	}
 	if err := job(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)

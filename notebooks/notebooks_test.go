@@ -107,10 +107,10 @@ func read(t *testing.T, path string) ([]notebook.Cell, []expectations) {
 	return cells, wants
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
+func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 

@@ -55,7 +55,7 @@ func valuesOnGPU(operands []*Data) (values int) {
 func place(op string, wantGPU bool) Job {
 	c, err := Chosen()
 	fault.Check(op, err)
-	if wantGPU || c.Mode == CUDA {
+	if c.GPU != nil && (wantGPU || c.Mode == CUDA) {
 		forgone.Store(startWork)
 		return Job{op, c.GPU}
 	}
