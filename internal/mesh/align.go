@@ -100,7 +100,41 @@ func union(a, b *Mesh, extent Extent) (Mesh, error) {
 	if ok && (*a == *b || m.N == 0 || m.N > checkedCells || m.keeps(a) && m.keeps(b)) {
 		return m, nil
 	}
+	for _, pair := range [2][2]*Mesh{{a, b}, {b, a}} {
+		if fine, coarse := pair[0], pair[1]; fine.holds(coarse) {
+			lo, hi := extent.of(a, b)
+			return fine.Slice(fine.nearest(lo), fine.nearest(hi)), nil
+		}
+	}
 	return merge(a, b, extent)
+}
+
+// holds reports whether each of part's breakpoints is exactly one of m's. Looking costs far less than merging.
+func (m *Mesh) holds(part *Mesh) bool {
+	if part.Lo < m.Lo || part.Hi > m.Hi || part.N > m.N {
+		return false
+	}
+	// Steps a power of two apart round alike from one origin, and only the ends are in doubt.
+	fine, _ := math.Frexp(m.Step)
+	coarse, _ := math.Frexp(part.Step)
+	if m.Kind != Listed && part.Kind != Listed && m.Origin == part.Origin && fine == coarse && m.Step <= part.Step {
+		from, to := m.Within(part)
+		return m.Break(from) == part.Lo && m.Break(to) == part.Hi
+	}
+	i, stride := m.Find(part.Lo), 0
+	for j := range part.N + 1 {
+		x := part.Break(j)
+		if i+stride > m.N || m.Break(i+stride) != x { // even meshes keep their stride
+			for stride = 0; m.Break(i+stride) < x; {
+				stride++
+			}
+			if m.Break(i+stride) != x {
+				return false
+			}
+		}
+		i += stride
+	}
+	return true
 }
 
 // keeps reports whether the breakpoints that m shares with part, to rounding, are exactly part's.
