@@ -35,20 +35,20 @@ func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 			after.Add(own)
 			totals[c].Store(&after)
 		}
+		var room breakRoom
 		for ; from < to; from += run {
-			before.Add(accumulateRun(&dst, &src, &m, from, min(from+run, to), before.Value()))
+			before.Add(accumulateRun(&dst, &src, from, room.of(&m, from, min(from+run, to)), before.Value()))
 		}
 	})
 	return nil
 }
 
-// accumulateRun writes the antiderivative on a few cells, from the given level, and returns their integral.
-func accumulateRun(dst, src *engine.Rows, m *mesh.Mesh, from, to int, level float64) (sum float64) {
-	in, out, width := src.Host[from*src.Width:to*src.Width], dst.Host[from*dst.Width:to*dst.Width], m.Step
-	for i := from; i < to; i++ {
-		if m.Kind != mesh.Dyadic {
-			width = m.Width(i)
-		}
+// accumulateRun writes the antiderivative on the cells between a few breakpoints, from the given level, and returns
+// their integral.
+func accumulateRun(dst, src *engine.Rows, from int, breaks []float64, level float64) (sum float64) {
+	in, out := src.Host[from*src.Width:], dst.Host[from*dst.Width:]
+	for i, right := range breaks[1:] {
+		width := right - breaks[i]
 		if src.Width == 4 { // cubics are the common case, and straight-line code is twice as fast
 			c, o := (*[4]float64)(in), (*[5]float64)(out)
 			c0, c1, c2, c3 := width/2*c[0], width*(1.0/6)*c[1], width*(1.0/10)*c[2], width*(1.0/14)*c[3]

@@ -83,11 +83,9 @@ func (Engine) Apply(dst engine.Rows, src engine.Operand, s engine.Stencil) error
 			applyTable(dst.Host[j*outputs:], count, s.Table, in, strided{}, src.Weight)
 		}
 		perWidth := s.PerWidth // a copy whose address does not send s to the heap
-		for j := from; j < min(to, s.PerWidth.N); j++ {
-			width := perWidth.Width(j)
-			for k := j * outputs; k < (j+1)*outputs; k++ {
-				dst.Host[k] /= width
-			}
+		var room breakRoom
+		for j, end := from, min(to, perWidth.N); j < end; j += run {
+			divideByWidths(dst.Host[j*outputs:], outputs, room.of(&perWidth, j, min(j+run, end)))
 		}
 	})
 	return nil

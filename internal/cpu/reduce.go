@@ -44,6 +44,7 @@ func (Engine) Reduce(kind engine.Reduction, a, b engine.Operand, m mesh.Mesh, fi
 
 func integral(a *engine.Operand, m *mesh.Mesh, from, to int) float64 {
 	var sum rounding.Total
+	var room breakRoom
 	for ; from < to; from += run {
 		part, end := 0.0, min(from+run, to)
 		rows := a.Host[(from+a.Offset)*a.Width : (end+a.Offset)*a.Width]
@@ -52,8 +53,9 @@ func integral(a *engine.Operand, m *mesh.Mesh, from, to int) float64 {
 				part += m.Step * rows[at]
 			}
 		} else {
-			for i := from; i < end; i++ {
-				part += m.Width(i) * rows[(i-from)*a.Width]
+			breaks := room.of(m, from, end)
+			for i, right := range breaks[1:] {
+				part += (right - breaks[i]) * rows[i*a.Width]
 			}
 		}
 		sum.Add(a.Weight * part)
@@ -63,13 +65,17 @@ func integral(a *engine.Operand, m *mesh.Mesh, from, to int) float64 {
 
 func dot(a, b *engine.Operand, m *mesh.Mesh, from, to int) float64 {
 	var sum rounding.Total
+	var room breakRoom
 	squares := legendre.Squares[:min(a.Width, b.Width)]
-	for i := from; i < to; i++ {
-		x, y, cell := a.Row(i+a.Offset), b.Row(i+b.Offset), 0.0
-		for k, square := range squares {
-			cell += square * (a.Weight * x[k]) * (b.Weight * y[k])
+	for ; from < to; from += run {
+		breaks := room.of(m, from, min(from+run, to))
+		for i, right := range breaks[1:] {
+			x, y, cell := a.Row(from+i+a.Offset), b.Row(from+i+b.Offset), 0.0
+			for k, square := range squares {
+				cell += square * (a.Weight * x[k]) * (b.Weight * y[k])
+			}
+			sum.Add((right - breaks[i]) * cell)
 		}
-		sum.Add(m.Width(i) * cell)
 	}
 	return sum.Value()
 }

@@ -565,10 +565,9 @@ value:
 	RET
 
 // func storeTile(tile *float64, blocks *float64, stride int, values int, groups int, scale float64)
-// Requires: AVX, AVX2, SSE2
+// Requires: AVX
 TEXT ·storeTile(SB), NOSPLIT, $0-48
-	MOVSD        scale+40(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD scale+40(FP), Y0
 	MOVQ         tile+0(FP), AX
 	MOVQ         blocks+8(FP), CX
 	MOVQ         stride+16(FP), DX
@@ -668,6 +667,381 @@ term:
 	VMOVUPD      Y1, 32(AX)
 	VMOVUPD      Y2, 64(AX)
 	VMOVUPD      Y3, 96(AX)
+	VZEROUPPER
+	RET
+
+// func lattice(out *float64, n int, first float64, step float64, origin float64)
+// Requires: AVX
+TEXT ·lattice(SB), NOSPLIT, $0-40
+	MOVQ         out+0(FP), AX
+	VBROADCASTSD step+24(FP), Y0
+	VBROADCASTSD origin+32(FP), Y1
+	VBROADCASTSD first+16(FP), Y2
+	VADDPD       counting<>+0(SB), Y2, Y2
+	MOVQ         n+8(FP), CX
+	XORQ         DX, DX
+
+next:
+	VMULPD  Y0, Y2, Y3
+	VADDPD  Y3, Y1, Y3
+	VMOVUPD Y3, (AX)(DX*8)
+	VADDPD  number4<>+0(SB), Y2, Y2
+	ADDQ    $0x04, DX
+	CMPQ    DX, CX
+	JLT     next
+	VZEROUPPER
+	RET
+
+DATA counting<>+0(SB)/8, $(0.0)
+DATA counting<>+8(SB)/8, $(1.0)
+DATA counting<>+16(SB)/8, $(2.0)
+DATA counting<>+24(SB)/8, $(3.0)
+GLOBL counting<>(SB), RODATA|NOPTR, $32
+
+DATA number4<>+0(SB)/8, $(4.0)
+DATA number4<>+8(SB)/8, $(4.0)
+DATA number4<>+16(SB)/8, $(4.0)
+DATA number4<>+24(SB)/8, $(4.0)
+GLOBL number4<>(SB), RODATA|NOPTR, $32
+
+// func divideRows(rows *float64, values int, breaks *float64, n int)
+// Requires: AVX
+TEXT ·divideRows(SB), NOSPLIT, $0-32
+	MOVQ   values+8(FP), AX
+	MOVQ   breaks+16(FP), CX
+	MOVQ   rows+0(FP), DX
+	IMUL3Q $0x00, AX, BX
+	IMUL3Q $0x01, AX, SI
+	IMUL3Q $0x02, AX, DI
+	IMUL3Q $0x03, AX, R8
+	MOVQ   n+24(FP), R9
+	XORQ   R10, R10
+
+next:
+	VMOVUPD 8(CX)(R10*8), Y0
+	VSUBPD  (CX)(R10*8), Y0, Y0
+	MOVQ    AX, R11
+
+value:
+	VMOVSD       (DX)(BX*8), X1
+	VMOVHPD      (DX)(SI*8), X1, X1
+	VMOVSD       (DX)(DI*8), X2
+	VMOVHPD      (DX)(R8*8), X2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VDIVPD       Y0, Y1, Y2
+	VMOVLPD      X2, (DX)(BX*8)
+	VMOVHPD      X2, (DX)(SI*8)
+	VEXTRACTF128 $0x01, Y2, X2
+	VMOVLPD      X2, (DX)(DI*8)
+	VMOVHPD      X2, (DX)(R8*8)
+	ADDQ         $0x08, DX
+	DECQ         R11
+	JNZ          value
+	LEAQ         (DX)(R8*8), DX
+	ADDQ         $0x04, R10
+	CMPQ         R10, R9
+	JLT          next
+	VZEROUPPER
+	RET
+
+// func cutLattice(cuts *int, breaks *float64, n int, first float64, step float64, origin float64, width float64, target float64) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·cutLattice(SB), NOSPLIT, $0-72
+	MOVQ         cuts+0(FP), AX
+	MOVQ         breaks+8(FP), CX
+	MOVQ         n+16(FP), DX
+	VBROADCASTSD first+24(FP), Y0
+	VBROADCASTSD step+32(FP), Y1
+	VBROADCASTSD origin+40(FP), Y2
+	VBROADCASTSD width+48(FP), Y3
+	VMOVUPD      one<>+0(SB), Y4
+	VDIVPD       Y1, Y4, Y4
+	VBROADCASTSD target+56(FP), Y5
+	VMULPD       counting<>+0(SB), Y3, Y6
+	VADDPD       Y6, Y5, Y5
+	XORQ         BX, BX
+
+next:
+	VMOVUPD     (CX)(BX*8), Y6
+	VMOVUPD     8(CX)(BX*8), Y7
+	VSUBPD      Y6, Y7, Y8
+	VMULPD      number0_5<>+0(SB), Y8, Y9
+	VADDPD      Y9, Y6, Y9
+	VSUBPD      Y2, Y9, Y10
+	VMULPD      Y4, Y10, Y10
+	VROUNDPD    $0x09, Y10, Y10
+	VMULPD      Y1, Y10, Y11
+	VADDPD      Y11, Y2, Y11
+	VADDPD      one<>+0(SB), Y10, Y12
+	VMULPD      Y1, Y12, Y12
+	VADDPD      Y12, Y2, Y12
+	VCMPPD      $0x00, Y11, Y6, Y13
+	VCMPPD      $0x00, Y12, Y7, Y14
+	VANDPD      Y13, Y14, Y13
+	VCMPPD      $0x11, Y11, Y9, Y14
+	VORPD       Y14, Y13, Y13
+	VMINPD      Y7, Y12, Y7
+	VCMPPD      $0x15, Y7, Y9, Y7
+	VORPD       Y7, Y13, Y13
+	VTESTPD     Y13, Y13
+	JNZ         stop
+	VSUBPD      Y0, Y10, Y7
+	VMULPD      Y3, Y7, Y7
+	VADDPD      two52<>+0(SB), Y7, Y7
+	VPSUBQ      two52<>+0(SB), Y7, Y7
+	VMOVDQU     Y7, (AX)(BX*8)
+	VADDPD      two52<>+0(SB), Y5, Y7
+	VPSUBQ      two52<>+0(SB), Y7, Y7
+	VMOVDQU     Y7, 512(AX)(BX*8)
+	VSUBPD      Y11, Y6, Y6
+	VMOVUPD     Y6, 1024(AX)(BX*8)
+	VMOVUPD     Y8, 1536(AX)(BX*8)
+	VSUBPD      Y11, Y12, Y6
+	VMOVUPD     Y6, 2048(AX)(BX*8)
+	VFMADD231PD number4<>+0(SB), Y3, Y5
+	ADDQ        $0x04, BX
+	CMPQ        BX, DX
+	JLT         next
+
+stop:
+	MOVQ BX, ret+64(FP)
+	VZEROUPPER
+	RET
+
+DATA number0_5<>+0(SB)/8, $(0.5)
+DATA number0_5<>+8(SB)/8, $(0.5)
+DATA number0_5<>+16(SB)/8, $(0.5)
+DATA number0_5<>+24(SB)/8, $(0.5)
+GLOBL number0_5<>(SB), RODATA|NOPTR, $32
+
+// func restrictCubics(dst *float64, src *float64, cuts *int, n int)
+// Requires: AVX
+TEXT ·restrictCubics(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ cuts+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+next:
+	VMOVUPD      1024(DX)(SI*8), Y0
+	VDIVPD       2048(DX)(SI*8), Y0, Y0
+	VMOVUPD      1536(DX)(SI*8), Y5
+	VDIVPD       2048(DX)(SI*8), Y5, Y5
+	VADDPD       Y0, Y0, Y0
+	VADDPD       Y5, Y0, Y0
+	VSUBPD       one<>+0(SB), Y0, Y0
+	VMULPD       Y0, Y0, Y6
+	VMULPD       Y5, Y5, Y7
+	MOVQ         (DX)(SI*8), DI
+	MOVQ         8(DX)(SI*8), R8
+	MOVQ         16(DX)(SI*8), R9
+	MOVQ         24(DX)(SI*8), R10
+	VMOVUPD      (CX)(DI*8), X1
+	VINSERTF128  $0x01, (CX)(R9*8), Y1, Y1
+	VMOVUPD      (CX)(R8*8), X2
+	VINSERTF128  $0x01, (CX)(R10*8), Y2, Y2
+	VUNPCKLPD    Y2, Y1, Y8
+	VUNPCKHPD    Y2, Y1, Y9
+	VMOVUPD      16(CX)(DI*8), X3
+	VINSERTF128  $0x01, 16(CX)(R9*8), Y3, Y3
+	VMOVUPD      16(CX)(R8*8), X4
+	VINSERTF128  $0x01, 16(CX)(R10*8), Y4, Y4
+	VUNPCKLPD    Y4, Y3, Y10
+	VUNPCKHPD    Y4, Y3, Y11
+	VMULPD       Y9, Y0, Y12
+	VADDPD       Y12, Y8, Y8
+	VMULPD       number1_5<>+0(SB), Y6, Y12
+	VMULPD       number0_5<>+0(SB), Y7, Y13
+	VADDPD       Y13, Y12, Y12
+	VSUBPD       number0_5<>+0(SB), Y12, Y12
+	VMULPD       Y10, Y12, Y12
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y7, Y6, Y12
+	VMULPD       number2_5<>+0(SB), Y12, Y12
+	VSUBPD       number1_5<>+0(SB), Y12, Y12
+	VMULPD       Y12, Y0, Y12
+	VMULPD       Y11, Y12, Y12
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y9, Y5, Y9
+	VMULPD       number3<>+0(SB), Y0, Y12
+	VMULPD       Y5, Y12, Y12
+	VMULPD       Y10, Y12, Y12
+	VADDPD       Y12, Y9, Y9
+	VMULPD       number7_5<>+0(SB), Y6, Y6
+	VMULPD       number1_5<>+0(SB), Y7, Y7
+	VADDPD       Y7, Y6, Y6
+	VSUBPD       number1_5<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y11, Y6, Y6
+	VADDPD       Y6, Y9, Y6
+	MOVQ         512(DX)(SI*8), DI
+	MOVQ         520(DX)(SI*8), R8
+	MOVQ         528(DX)(SI*8), R9
+	MOVQ         536(DX)(SI*8), R10
+	VUNPCKLPD    Y6, Y8, Y7
+	VUNPCKHPD    Y6, Y8, Y6
+	VMOVUPD      X7, (AX)(DI*8)
+	VEXTRACTF128 $0x01, Y7, (AX)(R9*8)
+	VMOVUPD      X6, (AX)(R8*8)
+	VEXTRACTF128 $0x01, Y6, (AX)(R10*8)
+	VMULPD       Y11, Y5, Y6
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y10, Y5, Y7
+	VMULPD       Y7, Y5, Y7
+	VMULPD       number5<>+0(SB), Y0, Y0
+	VMULPD       Y0, Y6, Y0
+	VADDPD       Y0, Y7, Y0
+	VMULPD       Y6, Y5, Y5
+	VUNPCKLPD    Y5, Y0, Y6
+	VUNPCKHPD    Y5, Y0, Y0
+	VMOVUPD      X6, 16(AX)(DI*8)
+	VEXTRACTF128 $0x01, Y6, 16(AX)(R9*8)
+	VMOVUPD      X0, 16(AX)(R8*8)
+	VEXTRACTF128 $0x01, Y0, 16(AX)(R10*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, BX
+	JLT          next
+	VZEROUPPER
+	RET
+
+DATA number1_5<>+0(SB)/8, $(1.5)
+DATA number1_5<>+8(SB)/8, $(1.5)
+DATA number1_5<>+16(SB)/8, $(1.5)
+DATA number1_5<>+24(SB)/8, $(1.5)
+GLOBL number1_5<>(SB), RODATA|NOPTR, $32
+
+DATA number2_5<>+0(SB)/8, $(2.5)
+DATA number2_5<>+8(SB)/8, $(2.5)
+DATA number2_5<>+16(SB)/8, $(2.5)
+DATA number2_5<>+24(SB)/8, $(2.5)
+GLOBL number2_5<>(SB), RODATA|NOPTR, $32
+
+DATA number3<>+0(SB)/8, $(3.0)
+DATA number3<>+8(SB)/8, $(3.0)
+DATA number3<>+16(SB)/8, $(3.0)
+DATA number3<>+24(SB)/8, $(3.0)
+GLOBL number3<>(SB), RODATA|NOPTR, $32
+
+DATA number7_5<>+0(SB)/8, $(7.5)
+DATA number7_5<>+8(SB)/8, $(7.5)
+DATA number7_5<>+16(SB)/8, $(7.5)
+DATA number7_5<>+24(SB)/8, $(7.5)
+GLOBL number7_5<>(SB), RODATA|NOPTR, $32
+
+DATA number5<>+0(SB)/8, $(5.0)
+DATA number5<>+8(SB)/8, $(5.0)
+DATA number5<>+16(SB)/8, $(5.0)
+DATA number5<>+24(SB)/8, $(5.0)
+GLOBL number5<>(SB), RODATA|NOPTR, $32
+
+// func restrictRows(dst *float64, src *float64, cuts *int, n int, width int, steps *float64, timesS *float64, scratch *float64)
+// Requires: AVX
+TEXT ·restrictRows(SB), NOSPLIT, $0-64
+	MOVQ n+24(FP), AX
+	XORQ CX, CX
+
+next:
+	MOVQ        cuts+16(FP), DX
+	VMOVUPD     1024(DX)(CX*8), Y0
+	VDIVPD      2048(DX)(CX*8), Y0, Y0
+	VMOVUPD     1536(DX)(CX*8), Y3
+	VDIVPD      2048(DX)(CX*8), Y3, Y3
+	VADDPD      Y0, Y0, Y0
+	VADDPD      Y3, Y0, Y0
+	VSUBPD      one<>+0(SB), Y0, Y0
+	MOVQ        src+8(FP), BX
+	MOVQ        (DX)(CX*8), SI
+	MOVQ        8(DX)(CX*8), DI
+	MOVQ        16(DX)(CX*8), R8
+	MOVQ        24(DX)(CX*8), DX
+	MOVQ        scratch+56(FP), R9
+	MOVQ        width+32(FP), R11
+	VMOVUPD     zero<>+0(SB), Y4
+	LEAQ        32(R9), R10
+	LEAQ        -8(BX)(R11*8), BX
+	VMOVSD      (BX)(SI*8), X1
+	VMOVHPD     (BX)(DI*8), X1, X1
+	VMOVSD      (BX)(R8*8), X2
+	VMOVHPD     (BX)(DX*8), X2, X2
+	VINSERTF128 $0x01, X2, Y1, Y1
+	VMOVUPD     Y1, (R9)
+	XORQ        R12, R12
+	SHLQ        $0x04, R11
+	MOVQ        steps+40(FP), R13
+	ADDQ        R13, R11
+
+step:
+	SUBQ         $0x10, R11
+	MOVQ         steps+40(FP), R13
+	CMPQ         R11, R13
+	JEQ          store
+	VMOVUPD      Y4, 64(R9)(R12*4)
+	VMOVUPD      Y4, (R10)(R12*4)
+	VBROADCASTSD -16(R11), Y5
+	VBROADCASTSD -8(R11), Y6
+	VMULPD       Y0, Y5, Y7
+	VMULPD       Y3, Y5, Y5
+	VMOVUPD      zero<>+0(SB), Y8
+	MOVQ         timesS+48(FP), R14
+	XORQ         R13, R13
+
+place:
+	VMOVUPD      (R9)(R13*4), Y9
+	VBROADCASTSD (R14)(R13*1), Y10
+	VMULPD       Y8, Y10, Y8
+	VBROADCASTSD 8(R14)(R13*1), Y10
+	VMULPD       64(R9)(R13*4), Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VMULPD       (R10)(R13*4), Y6, Y10
+	VMULPD       Y9, Y7, Y11
+	VADDPD       Y11, Y10, Y10
+	VMULPD       Y8, Y5, Y8
+	VADDPD       Y8, Y10, Y8
+	VMOVUPD      Y8, (R10)(R13*4)
+	VMOVAPD      Y9, Y8
+	ADDQ         $0x10, R13
+	CMPQ         R13, R12
+	JLE          place
+	VBROADCASTSD (R14)(R13*1), Y6
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y8, Y5, Y5
+	VMOVUPD      Y5, (R10)(R13*4)
+	SUBQ         $0x08, BX
+	VMOVSD       (BX)(SI*8), X2
+	VMOVHPD      (BX)(DI*8), X2, X2
+	VMOVSD       (BX)(R8*8), X1
+	VMOVHPD      (BX)(DX*8), X1, X1
+	VINSERTF128  $0x01, X1, Y2, Y2
+	VADDPD       (R10), Y2, Y5
+	VMOVUPD      Y5, (R10)
+	MOVQ         R13, R12
+	XCHGQ        R9, R10
+	JMP          step
+
+store:
+	MOVQ dst+0(FP), DX
+	MOVQ cuts+16(FP), BX
+	MOVQ 512(BX)(CX*8), SI
+	MOVQ 520(BX)(CX*8), DI
+	MOVQ 528(BX)(CX*8), R8
+	MOVQ 536(BX)(CX*8), BX
+	MOVQ width+32(FP), R10
+
+value:
+	VMOVUPD      (R9), Y0
+	VMOVLPD      X0, (DX)(SI*8)
+	VMOVHPD      X0, (DX)(DI*8)
+	VEXTRACTF128 $0x01, Y0, X0
+	VMOVLPD      X0, (DX)(R8*8)
+	VMOVHPD      X0, (DX)(BX*8)
+	ADDQ         $0x08, DX
+	ADDQ         $0x40, R9
+	DECQ         R10
+	JNZ          value
+	ADDQ         $0x04, CX
+	CMPQ         CX, AX
+	JLT          next
 	VZEROUPPER
 	RET
 
@@ -1040,12 +1414,11 @@ next:
 	RET
 
 // func streamScaledAbs(out *float64, a *float64, n int, scale float64)
-// Requires: AVX, AVX2, MMX+, SSE2
+// Requires: AVX, MMX+
 TEXT ·streamScaledAbs(SB), NOSPLIT, $0-32
 	MOVQ         out+0(FP), AX
 	MOVQ         a+8(FP), CX
-	MOVSD        scale+24(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD scale+24(FP), Y0
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
@@ -1170,12 +1543,11 @@ next:
 	RET
 
 // func streamDot(a *float64, b *float64, n int, scale float64) float64
-// Requires: AVX, AVX2, MMX+, SSE2
+// Requires: AVX, MMX+, SSE2
 TEXT ·streamDot(SB), NOSPLIT, $0-40
 	MOVQ         a+0(FP), AX
 	MOVQ         b+8(FP), CX
-	MOVSD        scale+24(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD scale+24(FP), Y0
 	VMOVUPD      zero<>+0(SB), Y1
 	VMOVUPD      zero<>+0(SB), Y2
 	VMOVUPD      zero<>+0(SB), Y3
@@ -1218,11 +1590,10 @@ next:
 	RET
 
 // func streamBelow(a *float64, n int, bound float64) int
-// Requires: AVX, AVX2, MMX+, SSE2
+// Requires: AVX, MMX+
 TEXT ·streamBelow(SB), NOSPLIT, $0-32
 	MOVQ         a+0(FP), AX
-	MOVSD        bound+16(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD bound+16(FP), Y0
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 

@@ -3,9 +3,11 @@
 package cpu
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/piecewisepoly/piecewise/internal/engine"
@@ -125,6 +127,64 @@ func TestTablesAgree(t *testing.T) {
 			agree(t, s.Table.Name, cells*len(s.Table.Terms), 1e-14, func(dst []float64) error {
 				return Engine{}.Apply(rowsOf(dst, len(s.Table.Terms)), a, s)
 			})
+		}
+	}
+}
+
+// meshesToCut returns meshes of each kind, some so far from the origin that their widths differ by much.
+func meshesToCut(t *testing.T, random *rand.Rand, cells int) []mesh.Mesh {
+	must := func(m mesh.Mesh, err error) mesh.Mesh {
+		if err != nil {
+			t.Fatal(err)
+		}
+		return m
+	}
+	n, uneven := float64(cells), make([]float64, cells+1)
+	for i := range uneven {
+		uneven[i] = float64(i) + 0.9*random.Float64()
+	}
+	far := must(mesh.Even(1e6, 1e6+0.1*(n+9), cells+9))
+	return []mesh.Mesh{
+		must(mesh.NewDyadic(2, -7, cells-7)), must(mesh.Even(-0.7, 0.1*n, cells)), far.Slice(9, cells+9), must(mesh.FromBreaks(uneven)),
+		must(mesh.NewUniform(cells, 3, 0, 0.1, 0.3+1e-9, 0.1*(n+3)-1e-9)), // its ends are off the formula
+	}
+}
+
+func TestBreakpointsAndWidthsAgreeToTheBit(t *testing.T) {
+	random := rand.New(rand.NewPCG(8, 0))
+	for cells := 1; cells <= run; cells++ {
+		for kind, m := range meshesToCut(t, random, cells) {
+			from, values := random.IntN(cells)*random.IntN(2), 1+random.IntN(9)
+			breaks := new(breakRoom).of(&m, from, cells)
+			if want := m.Breaks()[from:]; !slices.Equal(breaks, want) {
+				t.Fatalf("mesh %d has breakpoints %v, want %v", kind, breaks, want)
+			}
+			agree(t, fmt.Sprint(cells, kind, values), (cells-from)*values, 0, func(dst []float64) error {
+				divideByWidths(dst, values, breaks)
+				return nil
+			})
+		}
+	}
+}
+
+func TestResamplingAgrees(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 0))
+	for _, width := range []int{1, 2, 3, 4, 5, 8, 13, legendre.MaxWidth} {
+		cells := 5 + 600/width
+		for kind, source := range meshesToCut(t, random, cells) {
+			src := randomRows(random, cells, width)
+			split, err := source.Split(1 + random.IntN(2))
+			wider, err2 := mesh.Even(source.Lo-1, source.Hi+1, 1+random.IntN(3*cells))
+			merged, err3 := mesh.Common(&source, &wider, mesh.Span)
+			if err := errors.Join(err, err2, err3); err != nil {
+				t.Fatal(err)
+			}
+			for _, target := range []mesh.Mesh{split, merged} {
+				first := random.IntN(5)
+				agree(t, fmt.Sprint(width, kind, target.N), (target.N-first)*width, 1e-13, func(dst []float64) error {
+					return Engine{}.Resample(rowsOf(dst, width), target, first, src, source)
+				})
+			}
 		}
 	}
 }

@@ -74,6 +74,31 @@ func sumLinear(out *float64, a *float64, b *float64, terms *int32, count int)
 //go:noescape
 func sumBilinear(out *float64, a *float64, b *float64, terms *int32, count int)
 
+// lattice writes n values of origin + (first + i)·step.
+//
+//go:noescape
+func lattice(out *float64, n int, first float64, step float64, origin float64)
+
+// divideRows divides n rows by the widths of their cells.
+//
+//go:noescape
+func divideRows(rows *float64, values int, breaks *float64, n int)
+
+// cutLattice lists up to n cells as cuts of a mesh's formula, and counts them. The first one's row starts at target.
+//
+//go:noescape
+func cutLattice(cuts *int, breaks *float64, n int, first float64, step float64, origin float64, width float64, target float64) int
+
+// restrictCubics does n cuts as restrictCubic does.
+//
+//go:noescape
+func restrictCubics(dst *float64, src *float64, cuts *int, n int)
+
+// restrictRows does n cuts as legendre.Restrict does.
+//
+//go:noescape
+func restrictRows(dst *float64, src *float64, cuts *int, n int, width int, steps *float64, timesS *float64, scratch *float64)
+
 // pairBlock1 writes 1×4 pair sums, a row at a time. It reads only the coefficients of b that mask selects.
 //
 //go:noescape

@@ -17,11 +17,22 @@ type lanes struct {
 	scale   uint8
 }
 
-func loadLanes(base, places, i reg.Register) lanes {
-	l := lanes{base: base, scale: 1}
+// loadLanes takes the offsets, in units of scale bytes, from the field that lies so many bytes into a batch.
+func loadLanes(base, batch, i reg.Register, field int, scale uint8) lanes {
+	l := lanes{base: base, scale: scale}
 	for lane := range l.offsets {
 		l.offsets[lane] = build.GP64()
-		build.MOVQ(element(places, i, offsetAt+8*lane), l.offsets[lane])
+		build.MOVQ(element(batch, i, field+8*lane), l.offsets[lane])
+	}
+	return l
+}
+
+// evenLanes addresses four rows that start stride values apart.
+func evenLanes(base, stride reg.Register) lanes {
+	l := lanes{base: base, scale: 8}
+	for lane := range l.offsets {
+		l.offsets[lane] = build.GP64()
+		build.IMUL3Q(operand.U8(lane), stride, l.offsets[lane])
 	}
 	return l
 }
@@ -53,6 +64,25 @@ func (l lanes) single(k int) reg.VecVirtual {
 	return halves[0]
 }
 
+// storePair undoes pair.
+func (l lanes) storePair(k int, low, high reg.VecVirtual) {
+	for lane, halves := range []reg.VecVirtual{into(build.VUNPCKLPD, high, low), into(build.VUNPCKHPD, high, low)} {
+		build.VMOVUPD(halves.AsX(), l.at(lane, k))
+		build.VEXTRACTF128(operand.U8(1), halves, l.at(lane+2, k))
+	}
+}
+
+// store undoes single, and spoils v.
+func (l lanes) store(k int, v reg.VecVirtual) {
+	for half := range 2 {
+		build.VMOVLPD(v.AsX(), l.at(2*half, k))
+		build.VMOVHPD(v.AsX(), l.at(2*half+1, k))
+		if half == 0 {
+			build.VEXTRACTF128(operand.U8(1), v, v.AsX())
+		}
+	}
+}
+
 // recur turns c into c + fall·b2 + rise·s·b1, rounding as legendre.Eval does. b2 is nil where it is zero.
 func recur(c, s, b1, b2, rise, fall reg.VecVirtual) {
 	if b2 != nil {
@@ -79,7 +109,7 @@ func clenshawFixed(width int) {
 		rise[k], fall[k] = stepConstants(steps, k)
 	}
 	eachVector(func(i reg.Register) {
-		l, s := loadLanes(rows, places, i), loadS(places, i)
+		l, s := loadLanes(rows, places, i, offsetAt, 1), loadS(places, i)
 		b := make([]reg.VecVirtual, width+1)
 		for k := 0; k+1 < width; k += 2 {
 			b[k], b[k+1] = l.pair(k)
@@ -106,7 +136,7 @@ func clenshawAny() {
 		build.LEAQ(element(rows, width, 0), top)
 		build.LEAQ(element(steps, width, 0), constants)
 		build.LEAQ(element(constants, width, 0), constants)
-		l, s := loadLanes(top, places, i), loadS(places, i)
+		l, s := loadLanes(top, places, i, offsetAt, 1), loadS(places, i)
 		b1, b2 := into(build.VXORPD, s, s), into(build.VXORPD, s, s)
 		build.TESTQ(operand.U32(1), width)
 		build.JZ(operand.LabelRef("pairs"))
@@ -133,7 +163,7 @@ func prefetchRows() {
 	text("prefetchRows", "func(rows *float64, places *int, n int)", "asks for the cache lines at n places' offsets from rows.")
 	rows, places := param("rows"), param("places")
 	eachVector(func(i reg.Register) {
-		l := loadLanes(rows, places, i)
+		l := loadLanes(rows, places, i, offsetAt, 1)
 		for lane := range l.offsets {
 			build.PREFETCHT0(l.at(lane, 0))
 		}

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -39,13 +42,21 @@ var constants = map[string]operand.Mem{}
 
 // vectorOf returns four copies of a constant, in memory.
 func vectorOf(name string, value float64) operand.Mem {
+	return vectorFrom(name, [4]float64{value, value, value, value})
+}
+
+func vectorFrom(name string, values [4]float64) operand.Mem {
 	if _, ok := constants[name]; !ok {
 		constants[name] = build.GLOBL(name, build.RODATA|build.NOPTR)
-		for lane := range 4 {
+		for lane, value := range values {
 			build.DATA(8*lane, operand.F64(value))
 		}
 	}
 	return constants[name]
+}
+
+func number(value float64) operand.Mem {
+	return vectorOf(strings.ReplaceAll(fmt.Sprint("number", value), ".", "_"), value)
 }
 
 func one() operand.Mem  { return vectorOf("one", 1) }
@@ -158,9 +169,7 @@ func locateUniform() {
 
 // listedEnds loads the breakpoints of four cells, whose numbers are in memory. Plain loads beat gathers.
 func (l *locating) listedEnds(breaks, i reg.Register) (left, right reg.VecVirtual) {
-	cells := loadLanes(breaks, l.places, i)
-	cells.scale = 8
-	return cells.pair(0)
+	return loadLanes(breaks, l.places, i, offsetAt, 8).pair(0)
 }
 
 func locateEvenList() {

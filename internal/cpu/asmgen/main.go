@@ -31,6 +31,11 @@ func main() {
 	storeTile()
 	sumTerms("sumLinear", false)
 	sumTerms("sumBilinear", true)
+	lattice()
+	divideRows()
+	cutLattice()
+	restrictCubics()
+	restrictRows()
 	for height := 1; height <= 4; height++ {
 		pairBlock(height)
 	}
@@ -89,10 +94,13 @@ func zeros(count int) []reg.VecVirtual {
 	return vectors
 }
 
+// broadcastParam reads the argument in place. build.Load would emit SSE, which stalls when mixed with AVX.
 func broadcastParam(name string) reg.VecVirtual {
-	v := build.YMM()
-	build.VBROADCASTSD(build.Load(build.Param(name), build.XMM()), v)
-	return v
+	argument, err := build.Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return broadcast(argument.Addr)
 }
 
 func broadcast(at operand.Mem) reg.VecVirtual {
@@ -107,3 +115,7 @@ func into(instruction func(...operand.Op), a, b operand.Op) reg.VecVirtual {
 	instruction(a, b, v)
 	return v
 }
+
+func plus(a, b operand.Op) reg.VecVirtual  { return into(build.VADDPD, b, a) }
+func minus(a, b operand.Op) reg.VecVirtual { return into(build.VSUBPD, b, a) }
+func times(a, b operand.Op) reg.VecVirtual { return into(build.VMULPD, b, a) }

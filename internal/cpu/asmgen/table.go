@@ -24,11 +24,7 @@ func countDown(label string, counter reg.Register, body func()) {
 // transposing runs body for each value of each group of four blocks, with its place in the blocks and in the tile.
 func transposing(body func(blocks lanes, tile operand.Mem)) {
 	tile, first, stride, values, groups := param("tile"), param("blocks"), param("stride"), param("values"), param("groups")
-	l := lanes{base: build.GP64(), scale: 8}
-	for lane := range l.offsets {
-		l.offsets[lane] = build.GP64()
-		build.IMUL3Q(operand.U8(lane), stride, l.offsets[lane])
-	}
+	l := evenLanes(build.GP64(), stride)
 	build.SHLQ(operand.U8(5), stride)
 	countDown("group", groups, func() {
 		at, left := build.GP64(), build.GP64()
@@ -54,16 +50,7 @@ func loadTile() {
 func storeTile() {
 	text("storeTile", "func(tile, blocks *float64, stride, values, groups int, scale float64)", "undoes loadTile, with a factor.")
 	scale := broadcastParam("scale")
-	transposing(func(blocks lanes, tile operand.Mem) {
-		v := into(build.VMULPD, tile, scale)
-		for half := range 2 {
-			build.VMOVLPD(v.AsX(), blocks.at(2*half, 0))
-			build.VMOVHPD(v.AsX(), blocks.at(2*half+1, 0))
-			if half == 0 {
-				build.VEXTRACTF128(operand.U8(1), v, v.AsX())
-			}
-		}
-	})
+	transposing(func(blocks lanes, tile operand.Mem) { blocks.store(0, times(scale, tile)) })
 }
 
 // sumTerms knows the layout of legendre.Term: two 32-bit indices and a weight.
