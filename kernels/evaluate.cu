@@ -31,28 +31,30 @@ __device__ inline double2 coefficients(const double* __restrict__ rows, i64 cell
 
 __device__ inline double value_at(double x, const Mesh& m, const double* __restrict__ rows) {
   x = fold(x, m.lo, m.hi);
-  double t, b1 = 0, b2 = 0;
+  double t;
   i64 cell = m.locate(x, t);
-  double s = 2 * t - 1;
   double2 pair;
-#pragma unroll
-  for (int k = WIDTH - 1; k >= 0; k--) {
+  double value = legendre_sum<WIDTH, WIDTH>(2 * t - 1, [&](int k) {
     if (k % 2 == 1 || k == WIDTH - 1) pair = coefficients(rows, cell, k / 2);
-    double c = k % 2 ? pair.y : pair.x;
-    double b = k == WIDTH - 1 ? c : fma(legendre.rise[k] * s, b1, fma(legendre.fall[k], b2, c));
-    b2 = b1;
-    b1 = b;
-  }
+    return k % 2 ? pair.y : pair.x;
+  });
   if (OUTSIDE == ZERO && (x < m.lo || x > m.hi)) return 0;
-  return x != x ? x : b1;
+  return WIDTH == 1 && x != x ? x : value;
 }
 
 // The points stream past the cache, which then keeps the rows.
 __device__ inline void load_points(double2* x, const double* xs, i64 first, i64 pairs) {
 #pragma unroll
   for (int p = 0; p < PAIRS; p++)
-    if (first + p * THREADS < pairs) x[p] = __ldcs((const double2*)xs + first + p * THREADS);
+    x[p] = first + p * THREADS < pairs ? __ldcs((const double2*)xs + first + p * THREADS) : make_double2(0, 0);
 }
+
+// A point waits for memory twice, for itself and for its row. A full multiprocessor hides that, but leaves 32
+// registers: enough for a narrow row on a dyadic mesh, with zero outside.
+#if !defined(PITCH) && __CUDA_ARCH__ == 900 && WIDTH <= 8 && KIND == 0 && OUTSIDE == 0
+#undef KERNEL
+#define KERNEL extern "C" __global__ __launch_bounds__(THREADS, 2048 / THREADS) void
+#endif
 
 KERNEL evaluate(double* dst, const double* xs, i64 n, const double* __restrict__ rows, MESH_PARAMS(m)) {
   MESH(m);

@@ -18,3 +18,17 @@ __constant__ Recurrence legendre = Recurrence();
 
 // Loops over a narrow row unroll, so that it stays in registers.
 constexpr int ROW_UNROLL = WIDTH <= 16 ? WIDTH : 1;
+
+// The sum of coefficient(k) P_k(s) over k below Width, by Clenshaw's recurrence. It asks for the last coefficient first.
+template <int Width, int Unroll, class Coefficient>
+__device__ inline double legendre_sum(double s, Coefficient coefficient) {
+  double b1 = coefficient(Width - 1), b2 = 0;
+#pragma unroll Unroll
+  for (int k = Width - 2; k >= 0; k--) {
+    double c = coefficient(k);
+    double b = fma(k ? legendre.rise[k] * s : s, b1, k == Width - 2 ? c : fma(legendre.fall[k], b2, c));
+    b2 = b1;
+    b1 = b;
+  }
+  return b1;
+}

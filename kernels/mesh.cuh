@@ -10,8 +10,8 @@ enum { DYADIC, UNIFORM, EVEN_LIST, UNEVEN_LIST };
 #define MESH(m) \
   Mesh m { (int)m##_kind, m##_n, m##_first, m##_origin, m##_step, m##_lo, m##_hi, m##_density, m##_breaks, m##_buckets }
 
-// floor(u) held between 0 and last, and 0 for NaN.
-__device__ inline i64 clamp_index(double u, i64 last) { return (i64)fmin(fmax(u, 0.0), (double)last); }
+// floor(u) held between 0 and last, and 0 for NaN. The conversion saturates, and integers compare faster than doubles.
+__device__ inline i64 clamp_index(double u, i64 last) { return min(max(__double2ll_rd(u), 0LL), last); }
 
 struct Mesh {
   int kind;
@@ -31,9 +31,10 @@ struct Mesh {
   // The cell that holds x, or the nearer end cell, and x's place t in it.
   __device__ i64 locate(double x, double& t) const {
     if (kind == DYADIC) {
-      double u = x * density, start = fmin(fmax(floor(u), (double)first), (double)(first + n - 1));
-      t = u - start;
-      return (i64)start - first;
+      double u = x * density;
+      i64 start = min(max(__double2ll_rd(u), first), first + n - 1);
+      t = u - (double)start;
+      return start - first;
     }
     i64 cell = kind == UNEVEN_LIST ? search(x) : clamp_index((x - lo) * density, n - 1);
     double left = at(cell), right = at(cell + 1);

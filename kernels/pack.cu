@@ -34,21 +34,14 @@ KERNEL evaluate_pack(double* __restrict__ dst, i64 len, i64 columns, const doubl
   i64 at = thread_index(), i = at / columns;
   if (i >= len) return;
   i64 j = which ? (i64)which[i] : at - i * columns, from = (i64)starts[j], to = (i64)starts[j + 1];
-  double x = xs[i], b1 = x != x ? x : 0, b2 = 0;
+  double x = xs[i], value = x != x ? x : 0;
   if (from < to) {
     const double* cell = cells + find_cell(cells, from, to, x) * STRIDE;
     double lo = cell[0], hi = cell[1];
-    if (x >= lo && (x < hi || x == hi && hi == closed)) {
-      double s = 2 * ((x - lo) / (hi - lo)) - 1;
-#pragma unroll ROW_UNROLL
-      for (int k = OWN - 1; k >= 0; k--) {
-        double b = fma(legendre.rise[k] * s, b1, fma(legendre.fall[k], b2, cell[2 + k]));
-        b2 = b1;
-        b1 = b;
-      }
-    }
+    if (x >= lo && (x < hi || x == hi && hi == closed))
+      value = legendre_sum<OWN, ROW_UNROLL>(2 * ((x - lo) / (hi - lo)) - 1, [&](int k) { return cell[2 + k]; });
   }
-  dst[at] = b1;
+  dst[at] = value;
 }
 
 // The integral of a packed cell times cell i of f, where they overlap.

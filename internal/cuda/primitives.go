@@ -21,12 +21,15 @@ func (e *Engine) Ramp(dst engine.Rows, m mesh.Mesh) error {
 	})
 }
 
-const (
-	// sharedPoints is the number of points that repays each block's copy of the rows.
-	sharedPoints = 1 << 22
-	// sharedWaves is the number of blocks for each multiprocessor, which runs at most two at once.
-	sharedWaves = 2
-)
+// sharedPoints is the number of points that repays each block's copy of the rows.
+const sharedPoints = 1 << 22
+
+// sharedBlocks weighs many blocks, which even out the multiprocessors' unequal shares of the memory's speed, against
+// the copy of the rows that each makes.
+func (e *Engine) sharedBlocks(points int, src engine.Rows) int {
+	waves := points / (2 * src.Len * src.Width * src.Width * e.processors)
+	return e.processors * max(2, min(waves, 32, points>>14/e.processors))
+}
 
 // Evaluate implements engine.Engine.
 func (e *Engine) Evaluate(dst, xs, src engine.Rows, m mesh.Mesh, outside engine.Outside) error {
@@ -35,7 +38,7 @@ func (e *Engine) Evaluate(dst, xs, src engine.Rows, m mesh.Mesh, outside engine.
 		// The cache serves a warp's scattered rows one line at a time, and shared memory several times faster.
 		p, rowBytes := program.EvaluateShared(src.Width, &m, outside)
 		if bytes := src.Len * rowBytes; src.Width > 2 && bytes <= e.sharedBytes && dst.Len >= sharedPoints {
-			c.launchShared(p, "evaluate", sharedWaves*e.processors, bytes, args)
+			c.launchShared(p, "evaluate", e.sharedBlocks(dst.Len, src), bytes, args)
 			return
 		}
 		c.launch(program.Evaluate(src.Width, &m, outside), "evaluate", blocksFor(dst.Len, 2*program.EvaluatePairs), args)

@@ -16,7 +16,7 @@ import (
 // The shapes of work that kernels and their launchers agree on.
 const (
 	Threads       = 128 // in a block, unless the program says otherwise
-	EvaluatePairs = 2   // of points for each thread
+	EvaluatePairs = 3   // of points for each thread, unless the rows are in shared memory
 	SumItems      = 8   // values for each thread
 	TileRounds    = 8   // cells for each thread of an antiderivative
 	MaxRadix      = 16  // of an FFT's pass
@@ -42,16 +42,18 @@ func specialised(file, macros string, values ...any) Program {
 	return Program{File: file, macros: fmt.Sprintf(macros, values...)}
 }
 
+const evaluateMacros = "WIDTH=%d KIND=%d OUTSIDE=%d PAIRS=%d"
+
 // Evaluate returns the evaluation kernel.
 func Evaluate(width int, m *mesh.Mesh, outside engine.Outside) Program {
-	return specialised("evaluate.cu", "WIDTH=%d KIND=%d OUTSIDE=%d PAIRS=%d", width, MeshKind(m), outside, EvaluatePairs)
+	return specialised("evaluate.cu", evaluateMacros, width, MeshKind(m), outside, EvaluatePairs)
 }
 
 // EvaluateShared returns the evaluation kernel whose blocks each hold all rows in shared memory, and how many bytes a
 // row takes there: an odd number of pairs, so that random rows spread over all banks.
 func EvaluateShared(width int, m *mesh.Mesh, outside engine.Outside) (p Program, rowBytes int) {
-	p, pitch := Evaluate(width, m, outside), (width+1)/2|1
-	p.macros += fmt.Sprint(" PITCH=", pitch)
+	pitch := (width+1)/2 | 1
+	p = specialised("evaluate.cu", evaluateMacros+" PITCH=%d", width, MeshKind(m), outside, 2, pitch)
 	return p.WithThreads(1024), 16 * pitch
 }
 
