@@ -34,7 +34,7 @@ func calibrate() error {
 	const header = "\n\n| cubic cells | CPU ms | GPU ms | automatic ms | of the better |\n| --- | --- | --- | --- | --- |\n"
 	fmt.Print(current, "\n\nWith the device running:", header)
 	timeChain(onGPU, 1)
-	for _, cells := range []int{1, 1 << 2, 1 << 4, 1 << 6, 1 << 8, 1 << 9, 1 << 10, 3 << 9, 1 << 11, 3 << 10, 1 << 12, 3 << 11, 1 << 13, 1 << 14, 1 << 16, 1 << 18, 1 << 20, 1 << 22, 1 << 24} {
+	for _, cells := range []int{1, 1 << 2, 1 << 4, 1 << 6, 1 << 8, 1 << 9, 1 << 10, 3 << 9, 1 << 11, 5 << 9, 3 << 10, 1 << 12, 3 << 11, 1 << 13, 1 << 14, 1 << 16, 1 << 18, 1 << 20, 1 << 22, 1 << 24} {
 		var times [len(contenders)][]float64
 		// They take turns in a random order, so that none always meets what another left behind.
 		for round, begun := 0, time.Now(); round < 5 || time.Since(begun) < 400*time.Millisecond; round++ {
@@ -46,7 +46,7 @@ func calibrate() error {
 	}
 
 	fmt.Print("\nAs the first work of a new process:", header)
-	for _, cells := range []int{1, 1 << 19, 1 << 20, 1 << 22, 1 << 24} {
+	for _, cells := range []int{1 << 16, 1 << 20, 1 << 22, 1 << 23, 3 << 22, 1 << 24} {
 		var times [len(contenders)][]float64
 		for range 3 {
 			for i, where := range contenders {

@@ -18,6 +18,7 @@ func init() {
 		unary(onGPU, "D", 24, ppoly.Poly.D), unary(onGPU, "Antiderivative", 24, ppoly.Poly.Antiderivative),
 		unary(onGPU, "MulScalar", 24, func(f ppoly.Poly) ppoly.Poly { return f.MulScalar(3) }),
 		unary(onGPU, "Upscale", 24, func(f ppoly.Poly) ppoly.Poly { return f.Upscale(1) }), unary(onGPU, "Cr", 24, ppoly.Poly.Cr),
+		integral(onGPU, 16), unary(onGPU, "Antiderivative", 16, ppoly.Poly.Antiderivative),
 		integral(onGPU, 24), dot(onGPU, 24), binary(onGPU, "Convolution", 20, ppoly.Poly.Convolution),
 
 		evaluate(oneThread, 22, 3, 10, ""), evaluate(oneThread, 22, 3, 20, ""), evaluate(oneThread, 22, 3, 10, sorted),

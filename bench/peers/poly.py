@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from common import Array, Peer, Trial, sample
 
+MOST_TIMED_CELLS = 2**16  # beyond them, CuPy's integrals take seconds and only a check is made
+
 
 def middles(powers: Array, t: float = 0.5) -> Array:
     """Values at the middles of sampled cells, given rows of ascending powers of t."""
@@ -37,26 +39,25 @@ def mulscalar(_: Peer, __: Array, f: Array) -> Trial:
     return Trial(lambda: 3 * f, lambda product: middles(product.reshape(-1, 4)))
 
 
-def upscale(_: Peer, __: Array, f: Array) -> Trial:
-    """Each sampled half cell is a left one, whose middle is at t = 1/4."""
-    return Trial(lambda: middles(f.reshape(-1, 4), 0.25), lambda values: values, timed=False)
+def upscale(peer: Peer, _: Array, f: Array) -> Trial:
+    """By hand, as one matrix product: the powers of t/2 and of (1 + t)/2."""
+    halves = [[(j == k) / 2**k for j in range(4)] + [math.comb(k, j) / 2**k for j in range(4)] for k in range(4)]
+    matrix = peer.xp.asarray(halves)
+    return Trial(lambda: f.reshape(-1, 4) @ matrix, lambda rows: middles(rows.reshape(-1, 4)))
 
 
 def cr(peer: Peer, _: Array, f: Array) -> Trial:
-    """The middle of a Hermite cubic is the mean of its end values plus an eighth of the fall in its slope."""
-
-    def run() -> Array:
-        rows = sample(f.reshape(-1, 8))
-        left, right = rows[:, :4], rows[:, 4:]
-        return (left[:, 0] + right.sum(axis=1)) / 2 + (left[:, 1] - right @ peer.xp.arange(4.0)) / 4
-
-    return Trial(run, lambda values: values, timed=False)
+    """By hand, as one matrix product: the Hermite cubic with the outer values and slopes of two cells."""
+    ends = np.zeros((8, 4))
+    ends[0, 0], ends[1, 1], ends[4:, 2], ends[4:, 3] = 1, 2, 1, 2 * np.arange(4)
+    matrix = peer.xp.asarray(ends @ np.array([[1, 0, -3, 2], [0, 1, -2, 1], [0, 0, 3, -2], [0, 0, -1, 1]]))
+    return Trial(lambda: f.reshape(-1, 8) @ matrix, middles)
 
 
 def dot(peer: Peer, breaks: Array, f: Array, g: Array) -> Trial:
     k = peer.xp.arange(4)
     moments = (breaks[1] - breaks[0]) / (k[:, None] + k + 1)
-    return Trial(lambda: (f.reshape(-1, 4) @ moments * g.reshape(-1, 4)).sum(), peer.xp.atleast_1d, timed=False)
+    return Trial(lambda: (f.reshape(-1, 4).T @ g.reshape(-1, 4) * moments).sum(), peer.xp.atleast_1d)
 
 
 def add(peer: Peer, _: Array, f: Array, g: Array) -> Trial:
@@ -64,7 +65,16 @@ def add(peer: Peer, _: Array, f: Array, g: Array) -> Trial:
 
 
 def mul(peer: Peer, _: Array, f: Array, g: Array) -> Trial:
-    return Trial(lambda: middles(f.reshape(-1, 4)) * middles(g.reshape(-1, 4)), lambda values: values, timed=False)
+    """By hand, as one fused kernel over an array for each power."""
+    a, b = (list(peer.xp.ascontiguousarray(rows.reshape(-1, 4).T)) for rows in (f, g))
+    product = peer.xp.ElementwiseKernel(
+        ", ".join(f"float64 {name}{k}" for name in "ab" for k in range(4)),
+        ", ".join(f"float64 c{k}" for k in range(7)),
+        "".join(
+            f"c{k} = " + " + ".join(f"a{m} * b{k - m}" for m in range(4) if 0 <= k - m < 4) + ";" for k in range(7)
+        ),
+    )
+    return Trial(lambda: product(*a, *b), lambda powers: middles(peer.xp.stack(powers, axis=1)))
 
 
 def d(peer: Peer, breaks: Array, powers: Array) -> Trial:
@@ -77,14 +87,14 @@ def cell_integrals(peer: Peer, breaks: Array, powers: Array, t: float = 1) -> Ar
 
 
 def integral(peer: Peer, breaks: Array, powers: Array) -> Trial:
-    if peer.gpu:  # CuPy's own takes many seconds at this size
+    if peer.gpu and len(breaks) > MOST_TIMED_CELLS + 1:
         return Trial(lambda: cell_integrals(peer, breaks, powers).sum(), peer.xp.atleast_1d, timed=False)
     f = ppoly(peer, breaks, powers)
     return Trial(lambda: f.integrate(breaks[0], breaks[-1]), np.atleast_1d)
 
 
 def antiderivative(peer: Peer, breaks: Array, powers: Array) -> Trial:
-    if peer.gpu:  # as above
+    if peer.gpu and len(breaks) > MOST_TIMED_CELLS + 1:
         whole, half = cell_integrals(peer, breaks, powers), cell_integrals(peer, breaks, powers, 0.5)
         return Trial(lambda: whole.cumsum() - whole + half, sample, timed=False)
     return Trial(ppoly(peer, breaks, powers).antiderivative, ppoly_middles)

@@ -2,7 +2,7 @@
 # Runs the checks in an unpacked bundle. Those that can share the GPU run at once; the rest follow one at a time.
 set -euo pipefail
 results=gpu-results only='' rows=GPU rehearse=false
-all=(tests sanitizer gonb-cuda gonb-auto builtin-cuda builtin-auto memory bench)
+all=(tests sanitizer gonb-cuda gonb-auto builtin-cuda builtin-auto memory bench cells)
 stages=()
 while (($#)); do
 	case $1 in
@@ -103,6 +103,17 @@ notebooks() (
 	mkdir -p "$RECORD" && cd notebooks && "$work/notebooks.test" -test.v -test.parallel "$share" -test.run "^TestNotebooks\$/($only)"
 )
 
+# cells times warm cells without the GPU and with it.
+cells() (
+	export RECORD=$work/timed LAUNCH_COUNTER=$work/launches.so
+	if command -v gonb >/dev/null; then PPOLY_KERNEL=gonb; fi
+	mkdir -p "$RECORD" && cd notebooks || return
+	for device in cpu auto; do
+		echo "PPOLY_KERNEL=$PPOLY_KERNEL PPOLY_DEVICE=$device"
+		PPOLY_DEVICE=$device "$work/notebooks.test" -test.run '^$' -test.bench WarmCells || return
+	done
+)
+
 : >"$results/summary.txt"
 stage prepare prepare
 failed && exit 1
@@ -143,5 +154,9 @@ fi
 if wanted bench; then
 	stage bench on_gpu env -u PYTHONPATH go run ./bench -run "$rows"
 	sed -n '/^| work /,$p' "$logs/bench.log" | tee -a "$results/summary.txt"
+fi
+if wanted cells; then
+	stage cells cells
+	grep -E '^(PPOLY_|Benchmark)' "$logs/cells.log" | tee -a "$results/summary.txt"
 fi
 ! failed
