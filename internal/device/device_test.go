@@ -111,6 +111,25 @@ func TestTheDeviceStartsOnceTheCPUHasDoneEnough(t *testing.T) {
 	}
 }
 
+func TestOneOperationStartsTheDeviceSoonerIfItUploadsLittle(t *testing.T) {
+	withMock(t, Auto)
+	large := FromHost(make([]float64, 1<<20), 1)
+	uploads := slices.Repeat([]*Data{large}, hugeWorkInPlace/large.Size())
+	for _, c := range []struct {
+		work     float64
+		operands []*Data
+		gpu      bool
+	}{
+		{hugeWorkInPlace - 1, nil, false}, {hugeWorkInPlace, uploads[:1], true}, {hugeWorkInPlace, uploads, false},
+		{hugeWork - 1, slices.Repeat(uploads, 4), false}, {hugeWork, slices.Repeat(uploads, 4), true},
+	} {
+		forgone.Store(0)
+		if Start("", c.work, c.operands...).OnGPU() != c.gpu {
+			t.Errorf("work of %v on %d operands: on the GPU is %v", c.work, len(c.operands), !c.gpu)
+		}
+	}
+}
+
 func TestValuesCrossTheBusOnce(t *testing.T) {
 	g := withMock(t, CUDA)
 	host, remote := FromHost([]float64{1, 2}, 1), onGPU(8*peekCost)

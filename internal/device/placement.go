@@ -12,12 +12,14 @@ const (
 	// smallWork is done sooner on the CPU than a kernel is launched.
 	smallWork = 1 << 12
 	// largeWork repays an upload to a running device, given that the result stays there for the operations that follow.
-	largeWork = 1 << 14
+	largeWork = 10 << 10
 	// startWork takes the CPU as long as starting the device does. Once large operations have added up to it, starting
 	// the device can at most double the time.
-	startWork = 1 << 28
-	// hugeWork starts the device at once: an operation on millions of cells seldom comes alone.
-	hugeWork = 1 << 23
+	startWork = 5 << 25
+	// hugeWork starts the device at once: an operation on millions of cells seldom comes alone, and four repay the start.
+	hugeWork = startWork / 4
+	// hugeWorkInPlace does the same, for work that has little to upload.
+	hugeWorkInPlace = 1 << 24
 )
 
 // forgone is the large work that the CPU has done. It is startWork or more once the device runs.
@@ -25,8 +27,16 @@ var forgone atomic.Int64
 
 // Start places an operation whose result stays on its device.
 func Start(op string, work float64, operands ...*Data) Job {
-	return place(op, valuesOnGPU(operands) >= smallWork || work >= hugeWork ||
-		work >= largeWork && forgone.Add(int64(work)) >= startWork)
+	return place(op, valuesOnGPU(operands) >= smallWork ||
+		work >= largeWork && (isHuge(work, operands) || forgone.Add(int64(work)) >= startWork))
+}
+
+func isHuge(work float64, operands []*Data) bool {
+	uploads := 0
+	for _, d := range operands {
+		uploads += d.Size()
+	}
+	return work >= hugeWork || work >= hugeWorkInPlace && float64(2*uploads) <= work
 }
 
 // StartForHost places an operation whose result the host needs, and which on a GPU would send the given number of
