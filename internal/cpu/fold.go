@@ -20,15 +20,16 @@ const (
 // Fold implements engine.Engine. A task takes some lines, or one part of each, a tile at a time.
 func (Engine) Fold(dst []engine.Rows, f engine.Fold) error {
 	lines, length := f.Lines()
-	group, shortest := min(parallel.Grain(length), mostLines), 1
+	group, shortest := min(max(rowsAcross, parallel.Grain(length)), mostLines), 1
 	if f.Columns {
-		group, shortest = mostLines, shortestColumns
+		// A part of many columns costs more to keep and merge, so it is longer, if that leaves enough parts.
+		group, shortest = mostLines, max(shortestColumns, min(lines/4, mostLines/4, length/16))
 	}
 	group = min(group, lines)
 	groups := parallel.Chunks(lines, group)
 	span := max(shortest, parallel.Grain(group), parallel.Chunks(length, parallel.Chunks(foldTasks, groups)))
 	parts := parallel.Chunks(length, span)
-	grain := parallel.Grain(group * min(span, length))
+	grain := max(parallel.Grain(group*min(span, length)), groups*parts/foldTasks) // each chunk makes a tile
 
 	finish := func(first int, found [][]running) {
 		for r, result := range f.Results {
@@ -40,6 +41,7 @@ func (Engine) Fold(dst []engine.Rows, f engine.Fold) error {
 	partials := make([][][]running, groups*parts)
 	parallel.For(groups*parts, grain, func(from, to int) {
 		t := newTile(&f)
+		defer t.release()
 		for task := from; task < to; task++ {
 			first, start := task/parts*group, task%parts*span
 			found := t.reduce(first, min(first+group, lines), start, min(start+span, length))

@@ -2,7 +2,10 @@
 
 package cpu
 
-import "github.com/piecewisepoly/piecewise/internal/fold"
+import (
+	"github.com/piecewisepoly/piecewise/internal/fold"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
+)
 
 // streamed returns how many of the leading values the assembly takes.
 func streamed(values []float64) int {
@@ -45,11 +48,29 @@ func sumVectors(x []float64) (sum float64, done int) {
 	return sum, done
 }
 
+// dotVectors carries the rounding error from run to run, so it may be given any length.
 func dotVectors(x, y []float64, scale float64) (sum float64, done int) {
-	if done = streamed(x); done > 0 {
-		sum = streamDot(&x[0], &y[:done][0], done, scale)
+	var total rounding.Total
+	done = streamed(x)
+	y = y[:done]
+	for i := 0; i < done; i += 2 * run {
+		total.Add(streamDot(&x[i], &y[i], min(2*run, done-i), scale))
 	}
-	return sum, done
+	return total.Value(), done
+}
+
+func dotRowsVectors(sums *[rowsAcross]float64, rows []float64, stride int, v []float64) (done int) {
+	if done = streamed(v); done > 0 {
+		streamDotRows(&sums[0], &rows[:(rowsAcross-1)*stride+done][0], stride, &v[0], done)
+	}
+	return done
+}
+
+func addRowsVectors(sums, lost, rows []float64, stride int, factors *[rowsDown]float64) (done int) {
+	if done = inFours(len(sums)); done > 0 {
+		addRows(&sums[0], &lost[:done][0], &rows[:(rowsDown-1)*stride+done][0], stride, &factors[0], done)
+	}
+	return done
 }
 
 // leadingBelow returns a number of leading values that are all below the bound. More may be.

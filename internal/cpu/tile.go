@@ -18,6 +18,7 @@ type tile struct {
 	scratch, values [][]float64 // for each step; its values are in its scratch, or in an input
 	found           [][]running // for each result and line
 	sums            []placeSums // for each result that is a sum down columns
+	borrowed        []*[]float64
 }
 
 func newTile(f *engine.Fold) *tile {
@@ -26,7 +27,7 @@ func newTile(f *engine.Fold) *tile {
 		if s.Op == fold.Matrix {
 			continue
 		}
-		t.scratch[k] = make([]float64, min(tileSize, f.Rows*f.Cols))
+		t.scratch[k] = t.borrow(min(tileSize, f.Rows*f.Cols))
 		if s.Op == fold.Scalar {
 			fill(t.scratch[k], f.Inputs[s.A].Scalar)
 		} else if s.Op == fold.RowVector && f.Cols <= tileSize {
@@ -39,10 +40,26 @@ func newTile(f *engine.Fold) *tile {
 	for r, result := range f.Results {
 		if f.Columns && result.Kind == fold.Sum && f.Rows > 1 { // for one row, places would only double the work
 			places := min(max(tileSize, min(f.Cols, mostLines)), f.Rows*f.Cols)
-			t.sums[r] = placeSums{make([]float64, places), make([]float64, places)}
+			t.sums[r] = placeSums{t.borrow(places), t.borrow(places)}
+			clear(t.sums[r].sums)
+			clear(t.sums[r].lost)
 		}
 	}
 	return t
+}
+
+// borrow returns n values with arbitrary contents, until the tile is released. New ones would cost a page fault each
+// 4 KiB.
+func (t *tile) borrow(n int) []float64 {
+	scratch := borrow(n)
+	t.borrowed = append(t.borrowed, scratch)
+	return *scratch
+}
+
+func (t *tile) release() {
+	for _, scratch := range t.borrowed {
+		scratches.Put(scratch)
+	}
 }
 
 func (t *tile) input(s fold.Step) []float64 { return t.Inputs[s.A].Data.Host[t.Inputs[s.A].Offset:] }
@@ -58,7 +75,7 @@ func (t *tile) reduce(first, last, start, end int) [][]running {
 	if right-left < t.Cols {
 		height = 1
 	}
-	for i := top; i < bottom; i += height {
+	for i := t.sumProduct(top, bottom, left, right); i < bottom; i += height {
 		for j := left; j < right; j += tileSize {
 			width := min(tileSize, right-j)
 			t.evaluate(i, j, min(height, bottom-i), width)

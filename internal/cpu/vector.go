@@ -148,7 +148,11 @@ func measure[P part](kind engine.Measure, x, y []P, isComplex bool, scale float6
 	}
 	chunks := make([]complex128, parallel.Chunks(len(x), vectorGrain))
 	parallel.For(len(x), vectorGrain, func(first, last int) {
-		chunks[first/vectorGrain] = combine(first, last, 2*run, func(from, to int) complex128 {
+		step := 2 * run
+		if kind == engine.Inner && !isComplex {
+			step = max(step, streamed(doubles(x[first:last]))) // the fewer the calls, the better memory is kept busy
+		}
+		chunks[first/vectorGrain] = combine(first, last, step, func(from, to int) complex128 {
 			if kind == engine.Inner {
 				return innerProduct(x[from:to], y[from:to], isComplex, scale)
 			}

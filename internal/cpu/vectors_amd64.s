@@ -1450,7 +1450,7 @@ next:
 	RET
 
 // func streamAddCompensated(sums *float64, lost *float64, a *float64, n int)
-// Requires: AVX, MMX+
+// Requires: AVX, FMA3, MMX+
 TEXT ·streamAddCompensated(SB), NOSPLIT, $0-32
 	MOVQ sums+0(FP), AX
 	MOVQ lost+8(FP), CX
@@ -1459,60 +1459,60 @@ TEXT ·streamAddCompensated(SB), NOSPLIT, $0-32
 	XORQ SI, SI
 
 next:
-	PREFETCHT0 2048(DX)(SI*8)
-	PREFETCHT0 2112(DX)(SI*8)
-	VMOVUPD    (AX)(SI*8), Y0
-	VMOVUPD    (DX)(SI*8), Y1
-	VADDPD     Y1, Y0, Y2
-	VSUBPD     Y0, Y2, Y3
-	VSUBPD     Y3, Y2, Y4
-	VSUBPD     Y4, Y0, Y0
-	VSUBPD     Y3, Y1, Y1
-	VADDPD     Y0, Y1, Y0
-	VMOVUPD    Y2, (AX)(SI*8)
-	VADDPD     (CX)(SI*8), Y0, Y0
-	VMOVUPD    Y0, (CX)(SI*8)
-	VMOVUPD    32(AX)(SI*8), Y0
-	VMOVUPD    32(DX)(SI*8), Y1
-	VADDPD     Y1, Y0, Y2
-	VSUBPD     Y0, Y2, Y3
-	VSUBPD     Y3, Y2, Y4
-	VSUBPD     Y4, Y0, Y0
-	VSUBPD     Y3, Y1, Y1
-	VADDPD     Y0, Y1, Y0
-	VMOVUPD    Y2, 32(AX)(SI*8)
-	VADDPD     32(CX)(SI*8), Y0, Y0
-	VMOVUPD    Y0, 32(CX)(SI*8)
-	VMOVUPD    64(AX)(SI*8), Y0
-	VMOVUPD    64(DX)(SI*8), Y1
-	VADDPD     Y1, Y0, Y2
-	VSUBPD     Y0, Y2, Y3
-	VSUBPD     Y3, Y2, Y4
-	VSUBPD     Y4, Y0, Y0
-	VSUBPD     Y3, Y1, Y1
-	VADDPD     Y0, Y1, Y0
-	VMOVUPD    Y2, 64(AX)(SI*8)
-	VADDPD     64(CX)(SI*8), Y0, Y0
-	VMOVUPD    Y0, 64(CX)(SI*8)
-	VMOVUPD    96(AX)(SI*8), Y0
-	VMOVUPD    96(DX)(SI*8), Y1
-	VADDPD     Y1, Y0, Y2
-	VSUBPD     Y0, Y2, Y3
-	VSUBPD     Y3, Y2, Y4
-	VSUBPD     Y4, Y0, Y0
-	VSUBPD     Y3, Y1, Y1
-	VADDPD     Y0, Y1, Y0
-	VMOVUPD    Y2, 96(AX)(SI*8)
-	VADDPD     96(CX)(SI*8), Y0, Y0
-	VMOVUPD    Y0, 96(CX)(SI*8)
-	ADDQ       $0x10, SI
-	CMPQ       SI, BX
-	JLT        next
+	PREFETCHT0   2048(DX)(SI*8)
+	PREFETCHT0   2112(DX)(SI*8)
+	VMOVUPD      (AX)(SI*8), Y0
+	VMOVUPD      (DX)(SI*8), Y1
+	VADDPD       Y1, Y0, Y2
+	VSUBPD       Y0, Y2, Y3
+	VSUBPD       Y3, Y2, Y4
+	VFNMADD231PD one<>+0(SB), Y4, Y0
+	VFNMADD231PD one<>+0(SB), Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      Y2, (AX)(SI*8)
+	VADDPD       (CX)(SI*8), Y0, Y0
+	VMOVUPD      Y0, (CX)(SI*8)
+	VMOVUPD      32(AX)(SI*8), Y0
+	VMOVUPD      32(DX)(SI*8), Y1
+	VADDPD       Y1, Y0, Y2
+	VSUBPD       Y0, Y2, Y3
+	VSUBPD       Y3, Y2, Y4
+	VFNMADD231PD one<>+0(SB), Y4, Y0
+	VFNMADD231PD one<>+0(SB), Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      Y2, 32(AX)(SI*8)
+	VADDPD       32(CX)(SI*8), Y0, Y0
+	VMOVUPD      Y0, 32(CX)(SI*8)
+	VMOVUPD      64(AX)(SI*8), Y0
+	VMOVUPD      64(DX)(SI*8), Y1
+	VADDPD       Y1, Y0, Y2
+	VSUBPD       Y0, Y2, Y3
+	VSUBPD       Y3, Y2, Y4
+	VFNMADD231PD one<>+0(SB), Y4, Y0
+	VFNMADD231PD one<>+0(SB), Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      Y2, 64(AX)(SI*8)
+	VADDPD       64(CX)(SI*8), Y0, Y0
+	VMOVUPD      Y0, 64(CX)(SI*8)
+	VMOVUPD      96(AX)(SI*8), Y0
+	VMOVUPD      96(DX)(SI*8), Y1
+	VADDPD       Y1, Y0, Y2
+	VSUBPD       Y0, Y2, Y3
+	VSUBPD       Y3, Y2, Y4
+	VFNMADD231PD one<>+0(SB), Y4, Y0
+	VFNMADD231PD one<>+0(SB), Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      Y2, 96(AX)(SI*8)
+	VADDPD       96(CX)(SI*8), Y0, Y0
+	VMOVUPD      Y0, 96(CX)(SI*8)
+	ADDQ         $0x10, SI
+	CMPQ         SI, BX
+	JLT          next
 	VZEROUPPER
 	RET
 
 // func streamSum(a *float64, n int) float64
-// Requires: AVX, MMX+, SSE2
+// Requires: AVX, SSE2
 TEXT ·streamSum(SB), NOSPLIT, $0-24
 	MOVQ    a+0(FP), AX
 	VMOVUPD zero<>+0(SB), Y0
@@ -1523,8 +1523,6 @@ TEXT ·streamSum(SB), NOSPLIT, $0-24
 	XORQ    DX, DX
 
 next:
-	PREFETCHT0   2048(AX)(DX*8)
-	PREFETCHT0   2112(AX)(DX*8)
 	VADDPD       (AX)(DX*8), Y0, Y0
 	VADDPD       32(AX)(DX*8), Y1, Y1
 	VADDPD       64(AX)(DX*8), Y2, Y2
@@ -1532,9 +1530,9 @@ next:
 	ADDQ         $0x10, DX
 	CMPQ         DX, CX
 	JLT          next
-	VADDPD       Y0, Y1, Y0
-	VADDPD       Y2, Y3, Y1
-	VADDPD       Y0, Y1, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X0, X1, X1
 	VHADDPD      X1, X1, X1
@@ -1543,7 +1541,7 @@ next:
 	RET
 
 // func streamDot(a *float64, b *float64, n int, scale float64) float64
-// Requires: AVX, MMX+, SSE2
+// Requires: AVX, SSE2
 TEXT ·streamDot(SB), NOSPLIT, $0-40
 	MOVQ         a+0(FP), AX
 	MOVQ         b+8(FP), CX
@@ -1556,37 +1554,160 @@ TEXT ·streamDot(SB), NOSPLIT, $0-40
 	XORQ         BX, BX
 
 next:
-	PREFETCHT0   2048(AX)(BX*8)
-	PREFETCHT0   2112(AX)(BX*8)
-	PREFETCHT0   2048(CX)(BX*8)
-	PREFETCHT0   2112(CX)(BX*8)
 	VMULPD       (AX)(BX*8), Y0, Y5
 	VMULPD       (CX)(BX*8), Y0, Y6
-	VMULPD       Y5, Y6, Y5
+	VMULPD       Y6, Y5, Y5
 	VADDPD       Y5, Y1, Y1
 	VMULPD       32(AX)(BX*8), Y0, Y5
 	VMULPD       32(CX)(BX*8), Y0, Y6
-	VMULPD       Y5, Y6, Y5
+	VMULPD       Y6, Y5, Y5
 	VADDPD       Y5, Y2, Y2
 	VMULPD       64(AX)(BX*8), Y0, Y5
 	VMULPD       64(CX)(BX*8), Y0, Y6
-	VMULPD       Y5, Y6, Y5
+	VMULPD       Y6, Y5, Y5
 	VADDPD       Y5, Y3, Y3
 	VMULPD       96(AX)(BX*8), Y0, Y5
 	VMULPD       96(CX)(BX*8), Y0, Y6
-	VMULPD       Y5, Y6, Y5
+	VMULPD       Y6, Y5, Y5
 	VADDPD       Y5, Y4, Y4
 	ADDQ         $0x10, BX
 	CMPQ         BX, DX
 	JLT          next
-	VADDPD       Y1, Y2, Y0
-	VADDPD       Y3, Y4, Y1
-	VADDPD       Y0, Y1, Y0
+	VADDPD       Y2, Y1, Y0
+	VADDPD       Y4, Y3, Y1
+	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X0, X1, X1
 	VHADDPD      X1, X1, X1
 	VZEROUPPER
 	MOVSD        X1, ret+32(FP)
+	RET
+
+// func streamDotRows(out *float64, rows *float64, stride int, v *float64, n int)
+// Requires: AVX
+TEXT ·streamDotRows(SB), NOSPLIT, $0-40
+	MOVQ    out+0(FP), AX
+	MOVQ    rows+8(FP), CX
+	MOVQ    v+24(FP), BX
+	MOVQ    stride+16(FP), DX
+	LEAQ    (CX)(DX*8), DX
+	VMOVUPD zero<>+0(SB), Y0
+	VMOVUPD zero<>+0(SB), Y1
+	VMOVUPD zero<>+0(SB), Y2
+	VMOVUPD zero<>+0(SB), Y3
+	VMOVUPD zero<>+0(SB), Y4
+	VMOVUPD zero<>+0(SB), Y5
+	VMOVUPD zero<>+0(SB), Y6
+	VMOVUPD zero<>+0(SB), Y7
+	MOVQ    n+32(FP), SI
+	XORQ    DI, DI
+
+next:
+	VMOVUPD      (BX)(DI*8), Y8
+	VMULPD       (CX)(DI*8), Y8, Y9
+	VADDPD       Y9, Y0, Y0
+	VMULPD       (DX)(DI*8), Y8, Y8
+	VADDPD       Y8, Y4, Y4
+	VMOVUPD      32(BX)(DI*8), Y8
+	VMULPD       32(CX)(DI*8), Y8, Y9
+	VADDPD       Y9, Y1, Y1
+	VMULPD       32(DX)(DI*8), Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VMOVUPD      64(BX)(DI*8), Y8
+	VMULPD       64(CX)(DI*8), Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       64(DX)(DI*8), Y8, Y8
+	VADDPD       Y8, Y6, Y6
+	VMOVUPD      96(BX)(DI*8), Y8
+	VMULPD       96(CX)(DI*8), Y8, Y9
+	VADDPD       Y9, Y3, Y3
+	VMULPD       96(DX)(DI*8), Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $0x10, DI
+	CMPQ         DI, SI
+	JLT          next
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
+	VMOVSD       X1, (AX)
+	VADDPD       Y5, Y4, Y0
+	VADDPD       Y7, Y6, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
+	VMOVSD       X1, 8(AX)
+	VZEROUPPER
+	RET
+
+// func addRows(sums *float64, lost *float64, rows *float64, stride int, factors *float64, n int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·addRows(SB), NOSPLIT, $0-48
+	MOVQ         sums+0(FP), AX
+	MOVQ         lost+8(FP), CX
+	MOVQ         rows+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	IMUL3Q       $0x00, BX, SI
+	IMUL3Q       $0x01, BX, DI
+	IMUL3Q       $0x02, BX, R8
+	IMUL3Q       $0x03, BX, BX
+	MOVQ         factors+32(FP), R9
+	VBROADCASTSD (R9), Y0
+	VBROADCASTSD 8(R9), Y1
+	VBROADCASTSD 16(R9), Y2
+	VBROADCASTSD 24(R9), Y3
+	MOVQ         n+40(FP), R9
+	XORQ         R10, R10
+
+next:
+	VMOVUPD      (AX)(R10*8), Y4
+	VMOVUPD      (CX)(R10*8), Y5
+	PREFETCHT0   512(DX)(SI*8)
+	VMULPD       (DX)(SI*8), Y0, Y6
+	VADDPD       Y6, Y4, Y7
+	VSUBPD       Y4, Y7, Y8
+	VSUBPD       Y8, Y7, Y9
+	VFNMADD231PD one<>+0(SB), Y9, Y4
+	VFNMADD231PD one<>+0(SB), Y8, Y6
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y4, Y5, Y4
+	PREFETCHT0   512(DX)(DI*8)
+	VMULPD       (DX)(DI*8), Y1, Y5
+	VADDPD       Y5, Y7, Y6
+	VSUBPD       Y7, Y6, Y8
+	VSUBPD       Y8, Y6, Y9
+	VFNMADD231PD one<>+0(SB), Y9, Y7
+	VFNMADD231PD one<>+0(SB), Y8, Y5
+	VADDPD       Y5, Y7, Y5
+	VADDPD       Y5, Y4, Y4
+	PREFETCHT0   512(DX)(R8*8)
+	VMULPD       (DX)(R8*8), Y2, Y5
+	VADDPD       Y5, Y6, Y7
+	VSUBPD       Y6, Y7, Y8
+	VSUBPD       Y8, Y7, Y9
+	VFNMADD231PD one<>+0(SB), Y9, Y6
+	VFNMADD231PD one<>+0(SB), Y8, Y5
+	VADDPD       Y5, Y6, Y5
+	VADDPD       Y5, Y4, Y4
+	PREFETCHT0   512(DX)(BX*8)
+	VMULPD       (DX)(BX*8), Y3, Y5
+	VADDPD       Y5, Y7, Y6
+	VSUBPD       Y7, Y6, Y8
+	VSUBPD       Y8, Y6, Y9
+	VFNMADD231PD one<>+0(SB), Y9, Y7
+	VFNMADD231PD one<>+0(SB), Y8, Y5
+	VADDPD       Y5, Y7, Y5
+	VADDPD       Y5, Y4, Y4
+	VMOVUPD      Y6, (AX)(R10*8)
+	VMOVUPD      Y4, (CX)(R10*8)
+	ADDQ         $0x20, DX
+	ADDQ         $0x04, R10
+	CMPQ         R10, R9
+	JLT          next
+	VZEROUPPER
 	RET
 
 // func streamBelow(a *float64, n int, bound float64) int

@@ -220,6 +220,13 @@ func TestElementwiseLoopsAgreeToTheBit(t *testing.T) {
 			placeSums{dst[:n], dst[n:]}.add(0, a)
 			return nil
 		})
+		rows, factors := randomRows(random, rowsDown, n+3).Host, (*[rowsDown]float64)(randomRows(random, rowsDown, 1).Host)
+		spoil(random, rows, 20, awkward...)
+		agree(t, "compensated multiples", 2*n, 0, func(dst []float64) error {
+			copy(dst, b)
+			placeSums{dst[:n], dst[n:]}.addRows(rows, n+3, n, factors)
+			return nil
+		})
 		agree(t, "scaled modulus", n, 0, func(dst []float64) error {
 			scaledAbs[float64](-0.3, false)(dst, a)
 			return nil
@@ -233,6 +240,12 @@ func TestReductionsAgree(t *testing.T) {
 		a, b := randomRows(random, n, 1).Host, randomRows(random, n, 1).Host
 		agree(t, "sums", 3, 1e-15, func(dst []float64) error {
 			dst[0], dst[1], dst[2] = plainSum(a), real(innerProduct(a, b, false, 0.5)), float64(n)
+			return nil
+		})
+		rows := randomRows(random, rowsAcross, n+3).Host
+		agree(t, "products of rows", rowsAcross+1, 1e-15, func(dst []float64) error {
+			dotRows((*[rowsAcross]float64)(dst), rows, n+3, b)
+			dst[rowsAcross] = float64(n)
 			return nil
 		})
 		spoil(random, a, 60, append(awkward, 9, 9, 9)...)

@@ -174,6 +174,16 @@ func streamSum(a *float64, n int) float64
 //go:noescape
 func streamDot(a *float64, b *float64, n int, scale float64) float64
 
+// streamDotRows writes the products of n values of two rows with v.
+//
+//go:noescape
+func streamDotRows(out *float64, rows *float64, stride int, v *float64, n int)
+
+// addRows adds n values of the multiples of four rows to as many sums, and what rounding drops to lost.
+//
+//go:noescape
+func addRows(sums *float64, lost *float64, rows *float64, stride int, factors *float64, n int)
+
 // streamBelow counts the leading values that lie, 16 at a time, below the bound.
 //
 //go:noescape

@@ -44,6 +44,8 @@ func main() {
 	streamAddCompensated()
 	streamSum()
 	streamDot()
+	streamDotRows()
+	addRows()
 	streamBelow()
 	for order := 3; order <= 8; order++ {
 		sweep(order)

@@ -74,41 +74,92 @@ func streamAddCompensated() {
 	text("streamAddCompensated", "func(sums, lost, a *float64, n int)", "adds n values to as many sums, and what rounding drops to lost.")
 	sums, lost, a := param("sums"), param("lost"), param("a")
 	stream(func(_ int, at func(reg.Register) operand.Mem) {
-		old, term := load(at(sums)), load(at(a))
-		sum := into(build.VADDPD, term, old)
-		part := into(build.VSUBPD, old, sum)
-		dropped := into(build.VADDPD, into(build.VSUBPD, into(build.VSUBPD, part, sum), old), into(build.VSUBPD, part, term))
+		sum, dropped := twoSum(load(at(sums)), load(at(a)))
 		build.VMOVUPD(sum, at(sums))
-		build.VMOVUPD(into(build.VADDPD, at(lost), dropped), at(lost))
+		build.VMOVUPD(plus(dropped, at(lost)), at(lost))
 	}, a)
 	finish()
 }
 
-// summing returns the sum of the terms that add puts in each lane.
-func summing(add func(sum reg.VecVirtual, at func(reg.Register) operand.Mem), inputs ...reg.Register) {
-	sums := zeros(streamVectors)
-	stream(func(v int, at func(reg.Register) operand.Mem) { add(sums[v], at) }, inputs...)
-	all, high := into(build.VADDPD, into(build.VADDPD, sums[0], sums[1]), into(build.VADDPD, sums[2], sums[3])), build.XMM()
+// twoSum spoils a and b. It takes two differences as exact multiply-adds, which have ports of their own.
+func twoSum(a, b reg.VecVirtual) (sum, dropped reg.VecVirtual) {
+	sum = plus(a, b)
+	part := minus(sum, a)
+	build.VFNMADD231PD(one(), minus(sum, part), a)
+	build.VFNMADD231PD(one(), part, b)
+	return sum, plus(a, b)
+}
+
+func addRows() {
+	text("addRows", "func(sums, lost, rows *float64, stride int, factors *float64, n int)",
+		"adds n values of the multiples of four rows to as many sums, and what rounding drops to lost.")
+	sums, lost, rows, first := param("sums"), param("lost"), evenLanes(param("rows"), param("stride")), param("factors")
+	var factors [4]reg.VecVirtual
+	for r := range factors {
+		factors[r] = broadcast(operand.Mem{Base: first, Disp: 8 * r})
+	}
+	eachVector(func(i reg.Register) {
+		sum, all := load(element(sums, i, 0)), load(element(lost, i, 0))
+		for r, factor := range factors {
+			var dropped reg.VecVirtual
+			build.PREFETCHT0(rows.at(r, 64)) // a short way only: further is slower than not asking
+			sum, dropped = twoSum(sum, times(factor, rows.at(r, 0)))
+			all = plus(all, dropped)
+		}
+		build.VMOVUPD(sum, element(sums, i, 0))
+		build.VMOVUPD(all, element(lost, i, 0))
+		build.ADDQ(operand.U8(32), rows.base)
+	})
+}
+
+// total returns the sum of all lanes of a stream's four vectors.
+func total(sums []reg.VecVirtual) reg.VecVirtual {
+	all, high := plus(plus(sums[0], sums[1]), plus(sums[2], sums[3])), build.XMM()
 	build.VEXTRACTF128(operand.U8(1), all, high)
 	build.VADDPD(all.AsX(), high, high)
 	build.VHADDPD(high, high, high)
+	return high
+}
+
+// summing returns the sum of the terms. Sums ask for nothing ahead: the processor's own guesses are quicker.
+func summing(term func(at func(reg.Register) operand.Mem) operand.Op) {
+	sums := zeros(streamVectors)
+	stream(func(v int, at func(reg.Register) operand.Mem) { build.VADDPD(term(at), sums[v], sums[v]) })
+	result := total(sums)
 	build.VZEROUPPER()
-	build.Store(high, build.ReturnIndex(0))
+	build.Store(result, build.ReturnIndex(0))
 	build.RET()
 }
 
 func streamSum() {
 	text("streamSum", "func(a *float64, n int) float64", "returns the sum of n values.")
 	a := param("a")
-	summing(func(sum reg.VecVirtual, at func(reg.Register) operand.Mem) { build.VADDPD(at(a), sum, sum) }, a)
+	summing(func(at func(reg.Register) operand.Mem) operand.Op { return at(a) })
 }
 
 func streamDot() {
 	text("streamDot", "func(a, b *float64, n int, scale float64) float64", "returns the sum of n values of (scale·a)·(scale·b).")
 	a, b, scale := param("a"), param("b"), broadcastParam("scale")
-	summing(func(sum reg.VecVirtual, at func(reg.Register) operand.Mem) {
-		build.VADDPD(into(build.VMULPD, into(build.VMULPD, at(a), scale), into(build.VMULPD, at(b), scale)), sum, sum)
-	}, a, b)
+	summing(func(at func(reg.Register) operand.Mem) operand.Op {
+		return times(times(scale, at(a)), times(scale, at(b)))
+	})
+}
+
+func streamDotRows() {
+	text("streamDotRows", "func(out, rows *float64, stride int, v *float64, n int)", "writes the products of n values of two rows with v.")
+	out, rows, factors := param("out"), []reg.Register{param("rows"), build.GP64()}, param("v")
+	build.LEAQ(element(rows[0], param("stride"), 0), rows[1])
+	sums := [][]reg.VecVirtual{zeros(streamVectors), zeros(streamVectors)}
+	stream(func(v int, at func(reg.Register) operand.Mem) {
+		factor := load(at(factors))
+		for r, row := range rows {
+			build.VADDPD(times(factor, at(row)), sums[r][v], sums[r][v])
+		}
+	})
+	for r := range rows {
+		build.VMOVSD(total(sums[r]), operand.Mem{Base: out, Disp: 8 * r})
+	}
+	finish()
 }
 
 func streamBelow() {
