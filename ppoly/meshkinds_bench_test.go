@@ -14,6 +14,7 @@ func BenchmarkMeshKinds(b *testing.B) {
 	}{
 		{"dyadic", func(i float64) float64 { return i }},
 		{"uniform", func(i float64) float64 { return i * 0.1 }},
+		{"tenths", func(i float64) float64 { return i / 10 }}, // listed, as no formula rounds this way
 		{"uneven", func(i float64) float64 { return i * (1 + i/cells) }},
 	} {
 		for _, degree := range []int{1, 3, 7} {
