@@ -176,6 +176,15 @@ func TestTableKeepsSmallCellsAndFarBreaks(t *testing.T) {
 	}
 }
 
+func TestTableMarksPowersThatOverflow(t *testing.T) {
+	row := make([]float64, 256)
+	row[255] = 1e200
+	text := Table(ppoly.Must(ppoly.FromLegendre(ppoly.Piece{B: 1}, [][]float64{row}))).Text
+	if !strings.Contains(text, "-1e+200  6.528e+204") || !strings.Contains(text, "overflow") || strings.Contains(text, "NaN") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
 func TestBreakpointsDropRoundingAndStayDistinct(t *testing.T) {
 	breaks := []float64{0, math.Nextafter(0.8, 0), 1, 1 + 1e-12}
 	text := Table(ppoly.Must(ppoly.FromBreaks(breaks, [][]float64{{1}, {2}, {3}}))).Text

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -13,7 +15,8 @@ import (
 const roundingNoise = 1e-12
 
 // Table returns f's coefficients to six digits: a row for each cell, in ascending powers of t, which runs from 0 to 1
-// across the cell. A long or wide table keeps its head and tail. A coefficient below 1e-12 of its cell's size shows as 0.
+// across the cell. A long or wide table keeps its head and tail. A coefficient below 1e-12 of its cell's size shows as 0,
+// and one beyond float64 as "overflow".
 func Table(f ppoly.Poly) Markup {
 	caption := summary(f)
 	if f.Len() > 0 {
@@ -37,7 +40,12 @@ func Table(f ppoly.Poly) Markup {
 			}
 			coeffs := shownCoeffs(f, i)
 			return "[" + position(shownBreak(f, i)) + ", " + position(shownBreak(f, i+1)) + end,
-				func(k int) string { return sixDigits(coeffs[k]) }
+				func(k int) string {
+					if math.IsInf(coeffs[k], 0) {
+						return "overflow"
+					}
+					return sixDigits(coeffs[k])
+				}
 		},
 	}.markup()
 }
@@ -68,6 +76,7 @@ func shownBreak(f ppoly.Poly, i int) float64 {
 }
 
 // shownCoeffs returns the powers of cell i, without the residue that converting to them leaves in place of zeros.
+// Those that overflow are infinite.
 func shownCoeffs(f ppoly.Poly, i int) []float64 {
 	// The Legendre row measures the cell's values; the powers can be far larger.
 	row := make([]float64, f.Degree()+1)
@@ -76,7 +85,14 @@ func shownCoeffs(f ppoly.Poly, i int) []float64 {
 	for _, c := range row {
 		size = max(size, math.Abs(c))
 	}
-	coeffs := f.Coeffs(i)
+	// Powers are at most 2^650 times the row, so a large row is converted at a safe size.
+	unit := 1.0
+	if size > 0x1p300 {
+		unit = 0x1p700
+	}
+	floats.Scale(1/unit, row)
+	coeffs := ppoly.Must(ppoly.FromLegendre(ppoly.Piece{B: 1}, [][]float64{row})).Coeffs(0)
+	floats.Scale(unit, coeffs)
 	for k, c := range coeffs {
 		if math.Abs(c) < roundingNoise*size {
 			coeffs[k] = 0

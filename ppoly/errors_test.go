@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/piecewisepoly/piecewise/gpu"
@@ -70,6 +71,8 @@ func TestBadInputIsRefusedBeforeAnythingLargeIsAllocated(t *testing.T) {
 		{invalid, []string{"MulScalar", "+Inf"}, func() { f.MulScalar(inf) }},
 		{tooLarge, []string{"MulScalar", "overflow"}, func() { huge.MulScalar(1e200) }},
 		{tooLarge, []string{"Mul", "overflow"}, func() { huge.Mul(huge) }},
+		{tooLarge, []string{"Pow", "overflow"}, func() { huge.Pow(5) }},
+		{tooLarge, []string{"AddScalar", "overflow"}, func() { ppoly.Box(0, 1).MulScalar(1e308).AddScalar(1e308) }},
 		{tooLarge, []string{"Convolution", "overflow"}, func() { huge.Convolution(huge) }},
 		{tooLarge, []string{"Dot", "overflow"}, func() { huge.Dot(huge) }},
 		{tooLarge, []string{"D", "overflow"}, func() { huge.Stretch(1e-200).D() }},
@@ -103,4 +106,17 @@ func TestTryCatchesOnlyOurPanics(t *testing.T) {
 		}
 	}()
 	t.Errorf("Try returned %v", ppoly.Try(func() { panic(foreign) }))
+}
+
+func TestPowersThatOverflowAreRefusedAndStillPrint(t *testing.T) {
+	row := make([]float64, 256)
+	row[255] = 1e150
+	f := ppoly.Must(ppoly.FromLegendre(ppoly.Piece{B: 1}, [][]float64{row}))
+	isFault(t, ppoly.Try(func() { f.Coeffs(0) }), ppoly.ErrTooLarge, "Coeffs", "cell 0", "overflow")
+	// P_n(2t − 1) starts with (−1)^n·(1 − n(n+1)·t).
+	for scale, want := range map[float64]string{1: ": -1e+150 + 6.528e+154 t - ", 1e155: ": -1e+305 + … (the powers overflow float64)"} {
+		if text := f.MulScalar(scale).String(); !strings.Contains(text, want) {
+			t.Errorf("got %q, want %q in it", text, want)
+		}
+	}
 }

@@ -1,6 +1,8 @@
 package ppoly
 
 import (
+	"slices"
+
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/limit"
@@ -58,14 +60,24 @@ func (f Poly) LegendreInto(dst []float64, first int) {
 	f.data.Read(op, dst, first*f.width())
 }
 
-// Coeffs returns the coefficients of cell i in ascending powers of t. It panics unless 0 ≤ i < Len().
+// Coeffs returns the coefficients of cell i in ascending powers of t. It panics unless 0 ≤ i < Len(), and with
+// [ErrTooLarge] if they overflow float64, as they may at a high degree although the function does not.
 func (f Poly) Coeffs(i int) []float64 {
 	const op = "Coeffs"
 	if i < 0 || i >= f.mesh.N {
 		panic(fault.New(op, fault.Invalid, "cell %d of %d", i, f.mesh.N))
 	}
-	powers := make([]float64, f.width())
-	legendre.ToPowers(f.width()).Apply(powers, f.row(op, i), 1)
+	powers := powersOf(f.row(op, i))
+	if slices.ContainsFunc(powers, func(c float64) bool { return c-c != 0 }) {
+		panic(fault.New(op, fault.TooLarge, "the powers of cell %d overflow float64; use Legendre", i))
+	}
+	return powers
+}
+
+// powersOf returns a Legendre row in powers of t. Those that overflow are not finite.
+func powersOf(row []float64) []float64 {
+	powers := make([]float64, len(row))
+	legendre.ToPowers(len(row)).Apply(powers, row, 1)
 	return powers
 }
 

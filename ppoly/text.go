@@ -35,7 +35,7 @@ func (f Poly) String() string {
 		if i == n-1 {
 			closing = "]"
 		}
-		fmt.Fprintf(&text, "\n  [%s, %s%s: %s", formatBreak(f.mesh.Break(i)), formatBreak(f.mesh.Break(i+1)), closing, formatPowers(f.Coeffs(i), f.row("String", i)))
+		fmt.Fprintf(&text, "\n  [%s, %s%s: %s", formatBreak(f.mesh.Break(i)), formatBreak(f.mesh.Break(i+1)), closing, formatPowers(f.row("String", i)))
 	}
 	return text.String()
 }
@@ -52,18 +52,22 @@ func formatBreak(x float64) string {
 }
 
 // formatPowers leaves out the powers that are rounding noise beside the cell's Legendre row.
-func formatPowers(coeffs, row []float64) string {
+func formatPowers(row []float64) string {
 	noise := 0.0
 	for _, c := range row {
 		noise = max(noise, 1e-14*math.Abs(c))
 	}
 	var terms []string
-	for k, c := range coeffs {
+	for k, c := range powersOf(row) {
 		if math.Abs(c) <= noise {
 			continue
 		}
 		if len(terms) == mostTerms {
 			terms = append(terms, "…")
+			break
+		}
+		if c-c != 0 {
+			terms = append(terms, "… (the powers overflow float64)")
 			break
 		}
 		term := strconv.FormatFloat(c, 'g', 6, 64)
