@@ -4,7 +4,6 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
@@ -33,9 +32,8 @@ func (f Poly) times(op string, c float64) Poly {
 }
 
 // Mul returns f(x)·q(x), of degree deg f + deg q, on the finer mesh where the supports overlap.
-func (f Poly) Mul(q Poly) Poly { return f.product("Mul", q) }
-
-func (f Poly) product(op string, q Poly) Poly {
+func (f Poly) Mul(q Poly) Poly {
+	const op = "Mul"
 	degree := f.degree + q.degree
 	fault.Check(op, checkDegree(degree))
 	target := commonMesh(op, &f.mesh, &q.mesh, mesh.Overlap)
@@ -49,41 +47,4 @@ func (f Poly) product(op string, q Poly) Poly {
 		job.Check(job.Engine().Multiply(dst.Slice(from, to), a, b))
 	})
 	return result(job, target, dst, float64(pairs)*f.refinedBound()*q.refinedBound())
-}
-
-// Pow returns f(x)^n, of degree n·deg f, on the same mesh. Pow(0) is 1 on the support. It panics if n is negative.
-func (f Poly) Pow(n int) Poly {
-	const op = "Pow"
-	switch {
-	case n < 0:
-		panic(fault.New(op, fault.Invalid, "the power %d is negative", n))
-	case f.degree > 0 && n > legendre.MaxDegree/f.degree:
-		panic(fault.New(op, fault.TooLarge, "power %d of degree %d is above degree %d", n, f.degree, legendre.MaxDegree))
-	case n == 0:
-		return f.one(op)
-	}
-	return f.power(n)
-}
-
-func (f Poly) power(n int) Poly {
-	if n == 1 {
-		return f
-	}
-	half := f.power(n / 2)
-	square := half.product("Pow", half)
-	if n%2 == 1 {
-		return square.product("Pow", f)
-	}
-	return square
-}
-
-// one returns the constant 1 on f's mesh.
-func (f *Poly) one(op string) Poly {
-	if f.mesh.N == 0 {
-		return Poly{mesh: f.mesh}
-	}
-	job := device.Start(op, work(f.mesh.N, 1), f.data)
-	dst := job.Alloc(f.mesh.N, 1)
-	job.Check(job.Engine().Ramp(dst, mesh.Mesh{Kind: mesh.Uniform, N: f.mesh.N, Origin: 1, Lo: 1, Hi: 1}))
-	return result(job, f.mesh, dst, 1)
 }

@@ -2,7 +2,10 @@ package ppoly
 
 import (
 	"fmt"
+	"math"
 
+	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
@@ -11,7 +14,17 @@ import (
 func (f Poly) AddScalar(c float64) Poly {
 	const op = "AddScalar"
 	checkFinite(op, "the constant", c)
-	return sumOn(op, f.mesh, f.degree, []float64{1, c}, []Poly{f, f.one(op)})
+	if f.mesh.N == 0 {
+		return f
+	}
+	job := device.Start(op, work(f.mesh.N, f.width()), f.data)
+	src, dst := job.Use(f.data), job.Alloc(f.mesh.N, f.width())
+	constant := engine.Operand{Rows: ones(job, stretchLength(job, dst)), Weight: c}
+	for from := 0; from < dst.Len; from += constant.Len {
+		part := dst.Slice(from, min(from+constant.Len, dst.Len))
+		job.Check(job.Engine().Sum(part, []engine.Operand{{Rows: src, Offset: from, Weight: 1}, constant}))
+	}
+	return result(job, f.mesh, dst, f.bound+math.Abs(c))
 }
 
 // Combine returns the linear combination Σ weights[i]·terms[i]. It makes one pass, so many small terms cost

@@ -63,3 +63,20 @@ func sumOn(op string, target mesh.Mesh, degree int, weights []float64, terms []P
 	}
 	return result(job, target, dst, bound)
 }
+
+// stretchLength returns how many rows of a result to make at a time, so that scratch of their size is a small share
+// of it. A stretch is long enough to repay waking the cores or launching a kernel, and starts at an even row.
+func stretchLength(job device.Job, dst engine.Rows) int {
+	leastValues := 1 << 17
+	if job.OnGPU() {
+		leastValues = 1 << 22
+	}
+	return min(dst.Len, (max(leastValues/dst.Width, dst.Len/32)+63)&^63)
+}
+
+// ones returns so many rows of the constant 1.
+func ones(job device.Job, cells int) engine.Rows {
+	rows := job.Alloc(cells, 1)
+	job.Check(job.Engine().Ramp(rows, mesh.Mesh{Kind: mesh.Uniform, N: cells, Origin: 1, Lo: 1, Hi: 1}))
+	return rows
+}
