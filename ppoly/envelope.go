@@ -1,7 +1,10 @@
 package ppoly
 
 import (
+	"slices"
+
 	"github.com/piecewisepoly/piecewise/internal/cpu"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/limit"
@@ -12,46 +15,60 @@ import (
 // Abs returns |f(x)|, of the same degree, with a new breakpoint wherever f changes sign inside a cell.
 func (f Poly) Abs() Poly {
 	const op = "Abs"
-	g := f.analysed(op, 0)
-	return bySign(op, g, g.Rows, g.Rows, -1)
+	return bySign(op, f.analysed(op, 0), false)
 }
 
 // Maximum returns max(f(x), q(x)) across both supports, with each function zero outside its own. The mesh is that of
 // [Poly.Add], with a new breakpoint wherever they cross inside a cell. So f.Maximum(Poly{}) is f's positive part.
 func (f Poly) Maximum(q Poly) Poly {
 	const op = "Maximum"
-	g := f.analysedMinus(op, q)
-	return bySign(op, g, g.Rows, g.Minus, 1)
+	return bySign(op, f.analysedMinus(op, q), false)
 }
 
 // Minimum is like [Poly.Maximum] for min(f(x), q(x)).
 func (f Poly) Minimum(q Poly) Poly {
 	const op = "Minimum"
-	g := f.analysedMinus(op, q)
-	return bySign(op, g, g.Minus, g.Rows, 1)
+	return bySign(op, f.analysedMinus(op, q), true)
 }
 
 // analysedMinus is like analysed for f − q, with both on one mesh and of one degree.
 func (f Poly) analysedMinus(op string, q Poly) *roots.Function {
-	target, degree := commonMesh(op, &f.mesh, &q.mesh, mesh.Span), max(f.degree, q.degree)
-	onTarget := func(g Poly) Poly {
-		if g.degree == degree && g.mesh.N == target.N && g.mesh.N > 0 {
-			if offset, same := mesh.Offset(&g.mesh, &target); same && offset == 0 {
-				g.mesh = target
-				return g
-			}
+	target, width := commonMesh(op, &f.mesh, &q.mesh, mesh.Span), max(f.width(), q.width())
+	for _, g := range []*Poly{&f, &q} {
+		if !(g.refinedBound() < safeBound) { // only a whole result is checked for overflow
+			*g = g.remeshed(op, target)
 		}
-		return sumOn(op, target, degree, []float64{1}, []Poly{g})
 	}
-	f, q = onTarget(f), onTarget(q)
-	g := f.analysed(op, 0)
-	g.Minus, g.Bound = q.data.Host(op), max(f.bound, q.bound)
-	return g
+	return &roots.Function{Mesh: &target, Width: width, Bound: max(f.bound, q.bound),
+		Rows: f.sourceOn(op, &target, width), Minus: q.sourceOn(op, &target, width)}
 }
 
-// bySign returns the function that has the rows positive where g is positive, and factor times the rows negative
-// elsewhere.
-func bySign(op string, g *roots.Function, positive, negative []float64, factor float64) Poly {
+// sourceOn returns f's rows on a mesh that refines its own, at a width that is no smaller. They are made on the host
+// as they are asked for.
+func (f *Poly) sourceOn(op string, target *mesh.Mesh, width int) roots.Source {
+	own := engine.Rows{Host: f.data.Host(op), Len: f.mesh.N, Width: f.width()}
+	offset, same := mesh.Offset(&f.mesh, target)
+	return func(from, to int, room *[]float64) []float64 {
+		n, rows := to-from, engine.Operand{Rows: own, Offset: from + offset, Weight: 1}
+		if same && own.Width == width && rows.Offset >= 0 && rows.Offset+n <= own.Len {
+			return own.Host[rows.Offset*width:][:n*width]
+		}
+		*room = slices.Grow((*room)[:0], 2*n*width)[:2*n*width]
+		dst := engine.Rows{Host: (*room)[:n*width], Len: n, Width: width}
+		if !same && own.Len > 0 {
+			rows.Rows, rows.Offset = engine.Rows{Host: (*room)[n*width:][:n*own.Width], Len: n, Width: own.Width}, 0
+			fault.Check(op, cpu.Engine{}.Resample(rows.Rows, *target, from, own, f.mesh))
+			if own.Width == width {
+				return rows.Host
+			}
+		}
+		fault.Check(op, cpu.Engine{}.Sum(dst, []engine.Operand{rows}))
+		return dst.Host
+	}
+}
+
+// bySign returns the larger of g's two terms, or else the smaller. If g has only one, the other is its negative.
+func bySign(op string, g *roots.Function, smaller bool) Poly {
 	parts, width, old := g.Parts(), g.Width, g.Mesh
 	fault.Check(op, limit.Values(parts.Len, width))
 	var breaks []float64
@@ -60,15 +77,18 @@ func bySign(op string, g *roots.Function, positive, negative []float64, factor f
 		breaks[parts.Len] = old.Hi
 	}
 	values := cpu.Unzeroed(parts.Len * width)
-	parts.Each(func(i int, part roots.Part, scratch []float64) {
+	parts.Each(func(i int, part roots.Part, row, minus, scratch []float64) {
 		if breaks != nil {
 			breaks[i] = part.Start
 		}
-		source, weight := positive, 1.0
-		if part.Negative {
-			source, weight = negative, factor
+		dst, weight := values[i*width:][:width], 1.0
+		switch {
+		case part.Negative == smaller:
+		case minus == nil:
+			weight = -1
+		default:
+			row = minus
 		}
-		dst, row := values[i*width:][:width], source[part.Cell*width:][:width]
 		if lo, hi := old.Break(part.Cell), old.Break(part.Cell+1); part.Start == lo && part.End == hi {
 			copy(dst, row)
 		} else {

@@ -10,26 +10,18 @@ import (
 // Intervals of zero, with their ends, are left to [Poly.Plateaus], and changes of sign at jumps to [Poly.Jumps].
 //
 // Zero means zero to within the rounding of the cells nearby, so the roots do not depend on amplitude.
-func (f Poly) Roots() []float64 {
-	points, _ := f.analysed("Roots", 0).Zeros()
-	return points
-}
+func (f Poly) Roots() []float64 { return f.analysed("Roots", 0).Roots() }
 
 // Solve returns the isolated points where f(x) = c, by the rules of [Poly.Roots]. It panics if c is not finite.
-func (f Poly) Solve(c float64) []float64 {
-	points, _ := f.analysed("Solve", c).Zeros()
-	return points
-}
+func (f Poly) Solve(c float64) []float64 { return f.analysed("Solve", c).Roots() }
 
 // Plateaus returns the longest intervals {lo, hi} inside the bounds on which f(x) = c to within rounding, in order.
 // Plateaus(0) gives the stretches of zero. It panics if c is not finite.
-func (f Poly) Plateaus(c float64) [][2]float64 {
-	_, intervals := f.analysed("Plateaus", c).Zeros()
-	return intervals
-}
+func (f Poly) Plateaus(c float64) [][2]float64 { return f.analysed("Plateaus", c).Plateaus() }
 
 // analysed returns f − level in the form that package roots works on.
 func (f *Poly) analysed(op string, level float64) *roots.Function {
 	checkFinite(op, "the value", level)
-	return &roots.Function{Mesh: &f.mesh, Width: f.width(), Rows: f.data.Host(op), Level: level, Bound: max(f.bound, math.Abs(level))}
+	rows := roots.Stored(f.data.Host(op), f.width())
+	return &roots.Function{Mesh: &f.mesh, Width: f.width(), Rows: rows, Level: level, Bound: max(f.bound, math.Abs(level))}
 }

@@ -62,16 +62,16 @@ func analysed(t *testing.T, f ppoly.Poly, level float64) *roots.Function {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &roots.Function{Mesh: &m, Width: f.Degree() + 1, Rows: slices.Concat(f.Legendre()...), Level: level}
+	return &roots.Function{Mesh: &m, Width: f.Degree() + 1, Rows: roots.Stored(slices.Concat(f.Legendre()...), f.Degree()+1), Level: level}
 }
 
 func everything(f *roots.Function) map[string]any {
-	points, intervals := f.Zeros()
+	points, intervals := f.Roots(), f.Plateaus()
 	xs, ys := f.LocalExtremes(1)
 	x, y := f.Extreme(-1)
 	found := f.Parts()
 	parts := make([]roots.Part, found.Len)
-	found.Each(func(i int, part roots.Part, _ []float64) { parts[i] = part })
+	found.Each(func(i int, part roots.Part, _, _, _ []float64) { parts[i] = part })
 	return map[string]any{
 		"roots": points, "plateaus": intervals, "maxima": [][]float64{xs, ys}, "minimum": []float64{x, y}, "parts": parts,
 		"jumps": roots.Jumps(f, func(x, left, right float64) [3]float64 { return [3]float64{x, left, right} }),

@@ -41,6 +41,7 @@ func (f *Function) Extreme(direction float64) (x, y float64) {
 	improve := func(search func(w *worker, b block, best *point)) {
 		for _, p := range gather(f, func(w *worker, b block) point {
 			own := best
+			f.fetch(&w.terms, b.from, b.to)
 			search(w, b, &own)
 			return own
 		}) {
@@ -50,7 +51,7 @@ func (f *Function) Extreme(direction float64) (x, y float64) {
 	// The ends come first, as they rule out the insides of most cells.
 	improve(func(w *worker, b block, best *point) {
 		for i := b.from; i < b.to; i++ {
-			if left, right := legendre.Ends(f.row(w.buffer, i)); direction*left >= direction*best.y || direction*right >= direction*best.y {
+			if left, right := legendre.Ends(f.row(&w.terms, w.buffer, i)); direction*left >= direction*best.y || direction*right >= direction*best.y {
 				better(best, point{f.Mesh.Break(i), left})
 				better(best, point{f.Mesh.Break(i + 1), right})
 			}
@@ -58,7 +59,7 @@ func (f *Function) Extreme(direction float64) (x, y float64) {
 	})
 	improve(func(w *worker, b block, best *point) {
 		for i := b.from; i < b.to; i++ {
-			if row := f.row(w.buffer, i); direction*row[0]+sumAbs(row[1:]) >= direction*best.y {
+			if row := f.row(&w.terms, w.buffer, i); direction*row[0]+sumAbs(row[1:]) >= direction*best.y {
 				f.turns(w, i, row, func(p point) { better(best, p) })
 			}
 		}

@@ -2,17 +2,28 @@ package roots
 
 import (
 	"cmp"
+	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/internal/parallel"
 )
 
+// Source returns the Legendre rows of the cells from one to just before another, end to end and read-only. If it has
+// to make them, it does so in room, which it may grow. Several goroutines call it at once.
+type Source func(from, to int, room *[]float64) []float64
+
+// Stored returns the Source of rows that lie in memory.
+func Stored(rows []float64, width int) Source {
+	return func(from, to int, _ *[]float64) []float64 { return rows[from*width : to*width] }
+}
+
 // Function is Rows − Minus − Level. It keeps the terms apart because their sizes, not the difference's, set the noise.
 type Function struct {
 	Mesh        *mesh.Mesh
 	Width       int
-	Rows, Minus []float64 // Legendre rows, end to end; Minus may be nil
+	Rows, Minus Source // Minus may be nil
 	Level       float64
 	Bound       float64 // no term's coefficient is larger
 
@@ -30,14 +41,29 @@ func (f *Function) unit() float64 {
 	return 1
 }
 
-// row writes the row of cell i to the front of buffer, and returns it.
-func (f *Function) row(buffer []float64, i int) []float64 {
-	row, unit := buffer[:f.Width], f.unit()
-	for k, c := range f.Rows[i*f.Width:][:len(row)] {
+// loaded holds the rows of a function's terms, for a run of cells.
+type loaded struct {
+	first       int
+	rows, minus []float64
+	room        [2][]float64
+}
+
+// fetch loads the cells from one to just before another.
+func (f *Function) fetch(l *loaded, from, to int) {
+	l.first, l.rows = from, f.Rows(from, to, &l.room[0])
+	if f.Minus != nil {
+		l.minus = f.Minus(from, to, &l.room[1])
+	}
+}
+
+// row writes the row of cell i, which is loaded, to the front of buffer, and returns it.
+func (f *Function) row(l *loaded, buffer []float64, i int) []float64 {
+	row, unit, at := buffer[:f.Width], f.unit(), (i-l.first)*f.Width
+	for k, c := range l.rows[at:][:len(row)] {
 		row[k] = unit * c
 	}
 	if f.Minus != nil {
-		for k, c := range f.Minus[i*f.Width:][:len(row)] {
+		for k, c := range l.minus[at:][:len(row)] {
 			row[k] -= unit * c
 		}
 	}
@@ -74,10 +100,12 @@ func (f *Function) block(index int) block {
 // worker holds what one goroutine needs to go through cells.
 type worker struct {
 	finder
+	terms         loaded
 	buffer, other []float64
 	cells         []cell
 	found         []float64 // a block's results, until their number is known
 	negative      []bool    // likewise
+	stops         []stop    // likewise
 }
 
 // with lends visit a worker for one block.
@@ -108,4 +136,34 @@ func gather[T any](f *Function, visit func(w *worker, b block) T) []T {
 		f.with(index, func(w *worker, b block) { results[index] = visit(w, b) })
 	})
 	return results
+}
+
+// inOrder has the cores prepare a batch of blocks at a time, of at least the given length, and passes each batch to
+// take. Every batch is made in the same memory.
+func inOrder[T any](f *Function, length int, prepare func(w *worker, b block, result *T), take func(batch []T)) {
+	_, count := f.blocks()
+	batch := make([]T, min(count, max(length, 4*runtime.GOMAXPROCS(0))))
+	for first := 0; first < count; first += len(batch) {
+		batch = batch[:min(len(batch), count-first)]
+		parallel.For(len(batch), 1, func(k, _ int) {
+			f.with(first+k, func(w *worker, b block) { prepare(w, b, &batch[k]) })
+		})
+		take(batch)
+	}
+}
+
+// expected estimates from a sample of the blocks how many results there are, a little generously, so that they can
+// be written straight to their final place. It gives 0 if the blocks are too few to sample.
+func (f *Function) expected(resultsOf func(w *worker, b block) int) int {
+	const stride = 64
+	_, count := f.blocks()
+	samples := count / stride
+	if samples == 0 {
+		return 0
+	}
+	var found atomic.Int64
+	parallel.For(samples, 1, func(k, _ int) {
+		f.with((2*k+1)*count/(2*samples), func(w *worker, b block) { found.Add(int64(resultsOf(w, b))) })
+	})
+	return int(1.1 * float64(found.Load()) * float64(count) / float64(samples))
 }

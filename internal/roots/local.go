@@ -1,12 +1,5 @@
 package roots
 
-import (
-	"runtime"
-	"slices"
-
-	"github.com/piecewisepoly/piecewise/internal/parallel"
-)
-
 // stop is a point of the graph. From one to the next, the function is monotone.
 type stop struct {
 	point
@@ -17,32 +10,29 @@ type stop struct {
 // LocalExtremes returns the local maxima of f if direction is 1, and the minima if it is −1.
 func (f *Function) LocalExtremes(direction float64) (xs, ys []float64) {
 	s := f.survey()
-	c := climber{direction: direction}
-	var allXs, allYs [][]float64
-	keepTops := func() {
-		allXs, allYs, c.xs, c.ys = append(allXs, slices.Clone(c.xs)), append(allYs, slices.Clone(c.ys)), c.xs[:0], c.ys[:0]
-	}
-	// The climber must go in order, so the cores prepare a few blocks at a time for it.
-	_, count := f.blocks()
-	batch := make([][]stop, min(count, 4*runtime.GOMAXPROCS(0)))
-	for first := 0; first < count; first += len(batch) {
-		batch = batch[:min(len(batch), count-first)]
-		parallel.For(len(batch), 1, func(k, _ int) {
-			f.with(first+k, func(w *worker, b block) {
-				v := s.window(w, b)
-				batch[k] = v.stops(slices.Grow(batch[k][:0], 2*(b.to-b.from)))
-			})
-		})
-		for _, stops := range batch {
-			for _, next := range stops {
-				c.visit(next)
-			}
+	stopsOf := func(w *worker, b block, stops *[]stop) {
+		v := s.window(w, b)
+		if *stops == nil {
+			*stops = make([]stop, 0, 2*(b.to-b.from))
 		}
-		keepTops()
+		*stops = v.stops((*stops)[:0])
 	}
-	c.leaveTop()
-	keepTops()
-	xs, ys = slices.Concat(allXs...), slices.Concat(allYs...)
+	most := f.expected(func(w *worker, b block) int {
+		stopsOf(w, b, &w.stops)
+		trial := climber{direction: direction}
+		trial.climb(w.stops)
+		return len(trial.xs)
+	})
+	c := climber{direction: direction, xs: make([]float64, 0, most), ys: make([]float64, 0, most)}
+	inOrder(f, 0, stopsOf, func(batch [][]stop) {
+		for _, stops := range batch {
+			c.climb(stops)
+		}
+	})
+	if c.leaveTop(); len(c.xs) == 0 {
+		return nil, nil
+	}
+	xs, ys = c.xs, c.ys
 	for i := range ys {
 		ys[i] /= f.unit()
 	}
@@ -58,7 +48,7 @@ func (v *window) stops(stops []stop) []stop {
 			judge, value = v.precise(i)
 		}
 		stops = append(stops, stop{point{v.Mesh.Break(i), value}, judge.noise, true})
-		v.turns(v.w, i, v.row(v.w.buffer, i), func(p point) { stops = append(stops, stop{p, here.noise, false}) })
+		v.turns(v.w, i, v.row(&v.w.terms, v.w.buffer, i), func(p point) { stops = append(stops, stop{p, here.noise, false}) })
 		if v.joint(i+1) == jump {
 			stops = append(stops, stop{point{v.Mesh.Break(i + 1), here.right}, here.noise, true})
 		}
@@ -87,6 +77,12 @@ func (s *span) add(x float64) {
 		s.lo, s.any = x, true
 	}
 	s.hi = x
+}
+
+func (c *climber) climb(stops []stop) {
+	for _, next := range stops {
+		c.visit(next)
+	}
 }
 
 func (c *climber) visit(s stop) {

@@ -18,21 +18,21 @@ type cell struct {
 
 func (c *cell) faint() bool { return c.size <= 16*c.noise }
 
-// measure fills cells with what those from first on show by themselves.
-func (f *Function) measure(cells []cell, first int, buffer []float64) {
-	unit := f.unit()
+// measure fills the worker's cells with what those that it has loaded show by themselves.
+func (f *Function) measure(w *worker) {
+	unit, cells, l, rows := f.unit(), w.cells, &w.terms, w.terms.rows
 	for k := range cells {
-		c, own := &cells[k], f.Rows[(first+k)*f.Width:][:f.Width]
+		c, own := &cells[k], rows[k*f.Width:][:f.Width]
 		if len(own) == cubicWidth && f.Minus == nil && unit == 1 && own[3] != 0 {
 			c.measureCubic((*[cubicWidth]float64)(own), f.Level)
 			continue
 		}
-		row := f.row(buffer, first+k)
+		row := f.row(l, w.buffer, l.first+k)
 		c.left, c.right = legendre.Ends(row)
 		c.size, c.lead = sumAbs(row), leadOf(row)
 		c.terms, c.noise = rounding(own, unit)
 		if f.Minus != nil {
-			size, noise := rounding(f.Minus[(first+k)*f.Width:][:f.Width], unit)
+			size, noise := rounding(l.minus[k*f.Width:][:f.Width], unit)
 			c.terms, c.noise = c.terms+size, c.noise+noise
 		}
 	}
@@ -103,6 +103,6 @@ func (f *Function) drift(w *worker, i, j int) float64 {
 	if f.Mesh.Kind == mesh.Dyadic {
 		return 0
 	}
-	slope := 2 * legendre.EvalDerived(f.row(w.other, j), 1, float64(i-j))
+	slope := 2 * legendre.EvalDerived(f.row(&w.terms, w.other, j), 1, float64(i-j))
 	return math.Abs(slope) * min(2*eps*math.Abs(f.Mesh.Break(i))/f.Mesh.Width(j), 1.0/64)
 }

@@ -1,9 +1,6 @@
 package roots
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // cluster is a connected set of zeros. Cells only just above their noise do not part it, since the noise is an
 // estimate that varies from cell to cell.
@@ -34,10 +31,21 @@ func (c *cluster) join(next *cluster) {
 // nor changes sign: its edge is told from zero only by a more precise neighbour.
 func (c *cluster) onlyBlur() bool { return (c.blurLeft || c.blurRight) && c.before*c.after > 0 }
 
-// zeroSet is the points and intervals that finished clusters have become.
+// zeroSet is the points, or else the intervals, that finished clusters have become.
 type zeroSet struct {
+	flat      bool // it keeps the intervals
 	points    []float64
 	intervals [][2]float64
+}
+
+func (z *zeroSet) len() int { return len(z.points) + len(z.intervals) }
+
+// newZeroSet returns an empty set with room for n.
+func newZeroSet(flat bool, n int) zeroSet {
+	if flat {
+		return zeroSet{flat: true, intervals: make([][2]float64, 0, n)}
+	}
+	return zeroSet{points: make([]float64, 0, n)}
 }
 
 func (z *zeroSet) addPoint(x float64) {
@@ -58,9 +66,9 @@ func (z *zeroSet) add(s *survey, c *cluster) {
 	if c.from < c.to {
 		x, isolated = s.flatRoot(c.from, c.to)
 	}
-	if !isolated {
+	if z.flat && !isolated {
 		z.intervals = append(z.intervals, [2]float64{s.Mesh.Break(c.from), s.Mesh.Break(c.to)})
-	} else if !c.onlyBlur() {
+	} else if !z.flat && isolated && !c.onlyBlur() {
 		z.addPoint(x)
 	}
 }
@@ -73,56 +81,76 @@ type blockZeros struct {
 	openLeft, openRight bool // f stays near zero from that end of the block to a cluster, or else to the other end
 }
 
-// Zeros returns the isolated roots of f, and the intervals on which it is zero, both in order.
-func (f *Function) Zeros() (points []float64, intervals [][2]float64) {
+// Roots returns the isolated roots of f, in order.
+func (f *Function) Roots() []float64 { return f.zeroSet(false).points }
+
+// Plateaus returns the intervals on which f is zero, in order.
+func (f *Function) Plateaus() [][2]float64 { return f.zeroSet(true).intervals }
+
+func (f *Function) zeroSet(flat bool) zeroSet {
 	s := f.survey()
-	blocks := gather(f, func(w *worker, b block) blockZeros {
+	zerosOf := func(w *worker, b block, found *blockZeros) {
 		v := s.window(w, b)
-		return v.clusters()
+		*found = blockZeros{between: zeroSet{flat, found.between.points[:0], found.between.intervals[:0]}}
+		v.clusters(found)
+	}
+	most := f.expected(func(w *worker, b block) int {
+		var found blockZeros
+		zerosOf(w, b, &found)
+		return found.between.len() + min(found.count, 2)
 	})
-	most := 0
-	for i := range blocks {
-		most += min(blocks[i].count, 2) + len(blocks[i].between.points)
+	all := zeroJoiner{zeroSet: newZeroSet(flat, most), survey: s}
+	_, count := f.blocks()
+	inOrder(f, count/64, zerosOf, func(batch []blockZeros) {
+		for i := range batch {
+			all.take(&batch[i])
+		}
+	})
+	if all.finish(); all.len() == 0 {
+		return zeroSet{}
 	}
-	all := zeroSet{points: make([]float64, 0, most)}
-	var last *cluster // which the next block may go on with
-	moveOnTo := func(next *cluster) {
-		if last != nil {
-			all.add(s, last)
-		}
-		last = next
-	}
-	open := false
-	for i := range blocks {
-		b := &blocks[i]
-		if b.count == 0 {
-			open = open && b.openRight
-			continue
-		}
-		first := &b.first
-		if b.count == 1 {
-			first = &b.last
-		}
-		if open && b.openLeft {
-			last.join(first)
-		} else {
-			moveOnTo(first)
-		}
-		if b.count > 1 {
-			moveOnTo(&b.last)
-			all.extend(&b.between)
-		}
-		open = b.openRight
-	}
-	moveOnTo(nil)
-	if len(all.points) == 0 {
-		return nil, all.intervals
-	}
-	return all.points, all.intervals
+	return all.zeroSet
 }
 
-func (v *window) clusters() blockZeros {
-	found := blockZeros{between: zeroSet{points: v.w.found}}
+// zeroJoiner is shown the blocks' zeros in order, and joins the clusters that go on from one to the next.
+type zeroJoiner struct {
+	zeroSet
+	survey        *survey
+	last          cluster
+	pending, open bool // last is unfinished; f has stayed near zero since
+}
+
+func (j *zeroJoiner) take(b *blockZeros) {
+	if b.count == 0 {
+		j.open = j.open && b.openRight
+		return
+	}
+	first := &b.first
+	if b.count == 1 {
+		first = &b.last
+	}
+	if j.open && b.openLeft {
+		j.last.join(first)
+	} else {
+		j.finish()
+		j.last = *first
+	}
+	if j.pending = true; b.count > 1 {
+		j.finish()
+		j.extend(&b.between)
+		j.last = b.last
+	}
+	j.open = b.openRight
+}
+
+func (j *zeroJoiner) finish() {
+	if j.pending {
+		j.add(j.survey, &j.last)
+	}
+}
+
+// clusters fills found, which is empty, with the block's zeros.
+func (v *window) clusters(found *blockZeros) {
 	open := true // f has stayed near zero since the last zero, or else the start of the block
 	v.each(func(i int, _ sign, zeros []zero) {
 		c := v.cell(i)
@@ -146,9 +174,7 @@ func (v *window) clusters() blockZeros {
 		}
 		open = open && (marked || faint)
 	})
-	v.w.found = found.between.points
-	found.between.points, found.openRight = slices.Clone(v.w.found), open
-	return found
+	found.openRight = open
 }
 
 // take adds the next zero, which may be connected with what comes before it.
@@ -172,11 +198,22 @@ func (b *blockZeros) take(s *survey, next *cluster, connected bool) {
 func (s *survey) flatRoot(from, to int) (x float64, ok bool) {
 	lo, hi := s.Mesh.Break(from), s.Mesh.Break(to)
 	x = lo + (hi-lo)/2
-	buffer, seams := make([]float64, s.Width), 0
+	var (
+		pair   *loaded
+		buffer []float64
+	)
+	seams := 0
 	for i := from; i <= to && seams < 2; i++ {
-		if !s.carriesOn(i) || s.leadRatio(i, leadOf(s.row(buffer, i-1)), leadOf(s.row(buffer, i))) < 0 {
-			x, seams = s.Mesh.Break(i), seams+1
+		if s.carriesOn(i) {
+			if pair == nil { // which most stretches of zero never need
+				pair, buffer = new(loaded), make([]float64, s.Width)
+			}
+			s.fetch(pair, i-1, i+1)
+			if s.leadRatio(i, leadOf(s.row(pair, buffer, i-1)), leadOf(s.row(pair, buffer, i))) >= 0 {
+				continue
+			}
 		}
+		x, seams = s.Mesh.Break(i), seams+1
 	}
 	return x, seams < 2
 }

@@ -52,7 +52,7 @@ func (v *window) cutCell(i int, left sign, zeros []zero) {
 		left = zeros[0].after
 	}
 	if left == 0 {
-		left = signOf(v.row(w.other, i)[0], 0)
+		left = signOf(v.row(&w.terms, w.other, i)[0], 0)
 	}
 	w.negative = append(w.negative, left < 0)
 	earlier := len(w.found)
@@ -73,11 +73,14 @@ func (v *window) cutCell(i int, left sign, zeros []zero) {
 	}
 }
 
-// Each calls visit on every part with its number, on every core. scratch has a row's length.
-func (p *Parts) Each(visit func(number int, part Part, scratch []float64)) {
+// Each calls visit on every part with its number, on every core. It passes the rows of the terms on the part's whole
+// cell, of which minus is nil if the function has none, and scratch of a row's length.
+func (p *Parts) Each(visit func(number int, part Part, row, minus, scratch []float64)) {
+	width := p.f.Width
 	parallel.For(len(p.blocks), 1, func(index, _ int) {
 		p.f.with(index, func(w *worker, b block) {
 			found := p.blocks[index]
+			p.f.fetch(&w.terms, b.from, b.to)
 			part := Part{End: p.f.Mesh.Break(b.from), Cell: b.from}
 			for k, negative := range found.negative {
 				part.Start, part.End, part.Negative = part.End, p.f.Mesh.Break(part.Cell+1), negative
@@ -85,7 +88,11 @@ func (p *Parts) Each(visit func(number int, part Part, scratch []float64)) {
 				if inside {
 					part.End, found.cuts = found.cuts[0], found.cuts[1:]
 				}
-				if visit(found.first+k, part, w.buffer); !inside {
+				at, minus := (part.Cell-b.from)*width, w.terms.minus
+				if minus != nil {
+					minus = minus[at:][:width]
+				}
+				if visit(found.first+k, part, w.terms.rows[at:][:width], minus, w.buffer); !inside {
 					part.Cell++
 				}
 			}
@@ -97,11 +104,12 @@ func (p *Parts) Each(visit func(number int, part Part, scratch []float64)) {
 func (f *Function) AbsIntegral() float64 {
 	return floats.SumCompensated(gather(f, func(w *worker, b block) float64 {
 		part := make([]float64, f.Width)
+		f.fetch(&w.terms, b.from, b.to)
 		for i := b.from; i < b.to; i++ {
-			row := f.row(w.buffer, i)
+			row := f.row(&w.terms, w.buffer, i)
 			mean := math.Abs(row[0])
 			if 2*mean < sumAbs(row) {
-				mean = w.meanAbs(row, w.ownZeros(f.row(w.other, i)), part)
+				mean = w.meanAbs(row, w.ownZeros(f.row(&w.terms, w.other, i)), part)
 			}
 			w.found = append(w.found, mean*f.Mesh.Width(i)/f.unit())
 		}

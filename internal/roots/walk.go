@@ -63,7 +63,7 @@ func (v *window) each(visit func(i int, left sign, zeros []zero)) {
 // zeros returns the zeros of cell i, given the signs at its ends.
 func (v *window) zeros(i int, left, right sign) []zero {
 	w := v.w
-	c, row := v.cell(i), v.row(w.buffer, i)
+	c, row := v.cell(i), v.row(&w.terms, w.buffer, i)
 	if len(row) <= cubicWidth {
 		// The count must also agree with the ends, which a neighbour may have judged.
 		if count, t, ok := plainCubic(row, c); ok && int(left*right) == 1-2*count {

@@ -26,7 +26,8 @@ func (s *survey) measured(w *worker, b block, margin int) window {
 	first := max(b.from-margin, 0)
 	count := min(b.to+margin, s.Mesh.N) - first
 	w.cells = slices.Grow(w.cells[:0], count)[:count]
-	s.measure(w.cells, first, w.buffer)
+	s.fetch(&w.terms, first, first+count)
+	s.measure(w)
 	return window{s, b, w, first, w.cells}
 }
 
