@@ -72,8 +72,7 @@ func (f *Poly) projected(op string, target mesh.Mesh, degree int) Poly {
 	p := projector{&f.mesh, f.data.Host(op), f.width(), parallel.Grain(4 * (width*width + f.width()))}
 	grain := max(1, min(p.grain/(1+f.mesh.N/target.N), parallel.Grain(4*p.width*p.width)))
 	parallel.For(target.N, grain, func(from, to int) {
-		scratch := make([]float64, 2*width+2)
-		var window legendre.Window
+		var room projectionRoom
 		last := f.mesh.Find(target.Break(from))
 		for i := from; i < to; i++ {
 			lo, hi := target.Break(i), target.Break(i+1)
@@ -87,7 +86,7 @@ func (f *Poly) projected(op string, target mesh.Mesh, degree int) Poly {
 			for last = first; last < f.mesh.N-1 && f.mesh.Break(last+1) < hi; {
 				last++
 			}
-			p.project(values[i*width:(i+1)*width], lo, hi, first, last+1, &window, scratch)
+			p.project(values[i*width:(i+1)*width], lo, hi, first, last+1, &room)
 		}
 	})
 	return computed(op, target, values, width)
@@ -101,28 +100,39 @@ type projector struct {
 	grain int // how many of the function's cells make a chunk of work
 }
 
+// projectionRoom is one goroutine's scratch.
+type projectionRoom struct {
+	window  legendre.Window
+	scratch [2*legendre.MaxWidth + 2]float64
+}
+
 // project fills dst, which is zero, with the projection on [lo, hi] of the cells from from to to−1.
-func (p *projector) project(dst []float64, lo, hi float64, from, to int, window *legendre.Window, scratch []float64) {
-	if to-from > p.grain {
-		sums := make([]float64, parallel.Chunks(to-from, p.grain)*len(dst))
-		parallel.For(to-from, p.grain, func(a, b int) {
-			sum := make([]float64, len(dst))
-			p.project(sum, lo, hi, from+a, from+b, new(legendre.Window), make([]float64, len(scratch)))
-			copy(sums[a/p.grain*len(dst):], sum)
-		})
-		for i, v := range sums {
-			dst[i%len(dst)] += v
-		}
+func (p *projector) project(dst []float64, lo, hi float64, from, to int, room *projectionRoom) {
+	if to-from <= p.grain {
+		p.add(dst, lo, hi, from, to, room)
 		return
 	}
+	sums := make([]float64, parallel.Chunks(to-from, p.grain)*len(dst))
+	parallel.For(to-from, p.grain, func(a, b int) {
+		var sum [legendre.MaxWidth]float64
+		p.add(sum[:len(dst)], lo, hi, from+a, from+b, new(projectionRoom))
+		copy(sums[a/p.grain*len(dst):], sum[:len(dst)])
+	})
+	for i, v := range sums {
+		dst[i%len(dst)] += v
+	}
+}
+
+// add is project on one goroutine.
+func (p *projector) add(dst []float64, lo, hi float64, from, to int, room *projectionRoom) {
 	for cell := from; cell < to; cell++ {
 		left, right := p.mesh.Break(cell), p.mesh.Break(cell+1)
 		a, b := max(left, lo), min(right, hi)
-		row := window.Onto(a, b, p.rows[cell*p.width:][:p.width], left, right)
+		row := room.window.Onto(a, b, p.rows[cell*p.width:][:p.width], left, right)
 		if a == lo && b == hi {
 			copy(dst, row)
 		} else {
-			legendre.AddProjection(dst, row, (a-lo)/(hi-lo), (b-a)/(hi-lo), scratch)
+			legendre.AddProjection(dst, row, (a-lo)/(hi-lo), (b-a)/(hi-lo), room.scratch[:])
 		}
 	}
 }

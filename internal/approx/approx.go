@@ -46,7 +46,7 @@ type sample struct{ x, y float64 }
 
 // piece is an accepted cell. Its row may go on beyond the width that the tolerance needs.
 type piece struct {
-	lo, hi float64
+	lo     float64
 	row    []float64
 	needed int
 }
@@ -93,23 +93,28 @@ func (p *Problem) assemble(fitters []*fitter) (m mesh.Mesh, rows []float64, widt
 		if f.err != nil {
 			return m, nil, 0, f.err
 		}
-		if cells+len(f.pieces) > p.MaxCells {
-			return m, nil, 0, p.tooManyCells(f.pieces[p.MaxCells-cells].lo)
+		for lo := range f.finished.all {
+			if cells++; cells > p.MaxCells {
+				return m, nil, 0, p.tooManyCells(lo)
+			}
 		}
-		cells += len(f.pieces)
-		for i := range f.pieces {
-			width = max(width, f.pieces[i].needed)
-		}
+		width = max(width, f.width)
 	}
 	rows = make([]float64, cells*width)
-	breaks := make([]float64, 0, cells+1)
+	var breaks []float64
+	if cells > p.Mesh.N {
+		breaks = make([]float64, 0, cells+1)
+	}
+	rest := rows
 	for _, f := range fitters {
-		for _, c := range f.pieces {
-			copy(rows[len(breaks)*width:][:width], c.row)
-			breaks = append(breaks, c.lo)
+		for lo, row := range f.finished.all {
+			copy(rest[:width], row)
+			if rest = rest[width:]; breaks != nil {
+				breaks = append(breaks, lo)
+			}
 		}
 	}
-	if cells == p.Mesh.N {
+	if breaks == nil {
 		return p.Mesh, rows, width, nil
 	}
 	m, err = mesh.FromBreaks(append(breaks, p.Mesh.Hi))
@@ -131,12 +136,13 @@ type fitter struct {
 	size      float64  // the largest absolute value seen
 	surveyed  []sample // of the cells still to come
 	witnesses []sample // of this cell, in order: the survey, and the points at which fits have failed
-	pieces    []piece
-	first     int // this cell's first piece
+	pieces    []piece  // of this cell
+	finished  packed   // the pieces of earlier cells
+	width     int      // the most that any of those needs
 	err       error
 
 	trial
-	store []float64 // room for the rows of pieces
+	store []float64 // the rows of this cell's pieces
 }
 
 func (f *fitter) fail(err error) {
@@ -163,7 +169,6 @@ func (f *fitter) at(x, dx float64) float64 {
 // survey samples the cells at points that follow no period.
 func (f *fitter) survey(from, to int) {
 	f.surveyed = make([]sample, 0, to-from)
-	f.pieces = make([]piece, 0, to-from)
 	for f.cell = from; f.cell < to && f.err == nil; f.cell++ {
 		lo, hi := f.Mesh.Break(f.cell), f.Mesh.Break(f.cell+1)
 		count := math.Ceil(surveyPoints * ((hi - lo) / (f.Mesh.Hi - f.Mesh.Lo)))
@@ -184,13 +189,17 @@ func (f *fitter) cover(from, to int) {
 			count++
 		}
 		f.witnesses, f.surveyed = append(f.witnesses[:0], f.surveyed[:count]...), f.surveyed[count:]
-		f.first = len(f.pieces)
+		f.pieces, f.store = f.pieces[:0], f.store[:0]
 		// The cells of a fine mesh seldom need the full degree.
 		lower := f.rules[:len(f.rules)-1]
 		if slices.ContainsFunc(lower, func(r *rule) bool { return f.fits(lo, hi, r) }) {
-			f.accept(lo, hi)
+			f.accept(lo)
 		} else {
 			f.refine(lo, hi, math.NaN())
+		}
+		for _, c := range f.pieces {
+			f.finished.add(c.lo, c.row)
+			f.width = max(f.width, c.needed)
 		}
 	}
 }
@@ -199,10 +208,10 @@ func (f *fitter) cover(from, to int) {
 func (f *fitter) refine(lo, hi, singular float64) {
 	full := f.rules[len(f.rules)-1]
 	if f.fits(lo, hi, full) {
-		f.accept(lo, hi)
-		for n := len(f.pieces); n-f.first > 1 && f.fits(f.pieces[n-2].lo, hi, full); n-- {
+		f.accept(lo)
+		for n := len(f.pieces); n > 1 && f.fits(f.pieces[n-2].lo, hi, full); n-- {
 			lo, f.pieces = f.pieces[n-2].lo, f.pieces[:n-2]
-			f.accept(lo, hi)
+			f.accept(lo)
 		}
 		return
 	}
@@ -211,7 +220,7 @@ func (f *fitter) refine(lo, hi, singular float64) {
 		return
 	case math.Nextafter(lo, hi) == hi:
 		f.row, f.needed = append(f.row[:0], f.at(lo, 0)), 1
-		f.accept(lo, hi)
+		f.accept(lo)
 		return
 	case hi-lo < narrowest:
 		f.fail(noLimit(roundest(lo, hi)))
@@ -243,11 +252,7 @@ func (f *fitter) witnessAfter(x float64) int {
 }
 
 // accept makes a piece of the last fit.
-func (f *fitter) accept(lo, hi float64) {
-	if len(f.store) < len(f.row) {
-		f.store = make([]float64, len(f.row)*min(1+len(f.pieces), 1024))
-	}
-	n := copy(f.store, f.row)
-	f.pieces = append(f.pieces, piece{lo, hi, f.store[:n], f.needed})
-	f.store = f.store[n:]
+func (f *fitter) accept(lo float64) {
+	f.store = append(f.store, f.row...)
+	f.pieces = append(f.pieces, piece{lo, f.store[len(f.store)-len(f.row):], f.needed})
 }

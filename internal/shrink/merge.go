@@ -1,6 +1,7 @@
 package shrink
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 	"sort"
@@ -23,26 +24,42 @@ func (f *Function) Merge(allowed float64) (merged Function, bound float64, err e
 	// Cells that were split evenly are joined first. Otherwise a run would creep past a smooth knot.
 	unit := j.evenRun(0, 1)
 	cuts := j.longestRuns(allowed, unit)
-	if even := j.evenRun(allowed, unit); n/even < len(cuts) {
-		cuts = cuts[:n/even+1]
-		for i := range cuts {
-			cuts[i] = i * even
+	if even := j.evenRun(allowed, unit); n/even < cuts.count() {
+		clear(cuts)
+		for i := 0; i <= n; i += even {
+			cuts[i] = 1
 		}
 	}
-	cells := len(cuts) - 1
+	cells := cuts.count() - 1
 	if cells == n {
 		return *f, 0, nil
 	}
 	merged = Function{Rows: make([]float64, cells*f.Width), Width: f.Width}
 	breaks := make([]float64, cells+1)
-	for i := range cells {
-		bound = max(bound, j.join(cuts[i], cuts[i+1], allowed))
+	for i, from := 0, 0; i < cells; i++ {
+		to := cuts.after(from)
+		bound = max(bound, j.join(from, to, allowed))
 		copy(merged.row(i), j.row)
-		breaks[i] = f.Mesh.Break(cuts[i])
+		breaks[i], from = f.Mesh.Break(from), to
 	}
 	breaks[cells] = f.Mesh.Hi
 	merged.Mesh, err = mesh.FromBreaks(breaks)
 	return merged, bound, err
+}
+
+// cutSet holds 1 for each breakpoint that bounds a run, and 0 for the others.
+type cutSet []byte
+
+func (c cutSet) count() int { return bytes.Count(c, []byte{1}) }
+
+func (c cutSet) after(i int) int { return i + 1 + bytes.IndexByte(c[i+1:], 1) }
+
+// before returns the cut that lies so many cuts before breakpoint i.
+func (c cutSet) before(i, cuts int) int {
+	for range cuts {
+		i = bytes.LastIndexByte(c[:i], 1)
+	}
+	return i
 }
 
 func (j *joiner) joins(from, to int, allowed float64) bool {
@@ -64,17 +81,21 @@ func (j *joiner) evenRun(allowed float64, least int) int {
 	return least
 }
 
-// longestRuns returns the cell indices that bound the runs, all multiples of unit.
-func (j *joiner) longestRuns(allowed float64, unit int) []int {
-	cuts := []int{0}
-	for from, n := 0, j.Mesh.N; from < n; from = cuts[len(cuts)-1] {
+// longestRuns returns the cuts that bound the runs, all multiples of unit.
+func (j *joiner) longestRuns(allowed float64, unit int) cutSet {
+	n := j.Mesh.N
+	cuts := make(cutSet, n+1)
+	cuts[0] = 1
+	for from, runs := 0, 0; from < n; {
 		to := from + unit*(1+gallop((n-from)/unit-1, func(more int) bool { return j.joins(from, from+unit*(1+more), allowed) }))
 		// Near a zero, short runs hold more rounding than their own size explains. A longer one takes them in.
-		last := len(cuts) - 1
-		last -= gallop(last, func(back int) bool {
-			return cuts[last-back+1]-cuts[last-back] < to-from && j.joins(cuts[last-back], to, allowed)
+		taken := gallop(runs, func(back int) bool {
+			end := cuts.before(from, back-1)
+			start := cuts.before(end, 1)
+			return end-start < to-from && j.joins(start, to, allowed)
 		})
-		cuts = append(cuts[:last+1], to)
+		clear(cuts[cuts.before(from, taken)+1 : to])
+		cuts[to], from, runs = 1, to, runs-taken+1
 	}
 	return cuts
 }
