@@ -6,7 +6,9 @@ import (
 	"hash/crc32"
 	"io"
 	"math"
+	"slices"
 
+	"github.com/piecewisepoly/piecewise/internal/cpu"
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/limit"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -20,6 +22,9 @@ const (
 	checksumBytes = 4
 )
 
+// valuesAtOnce is how many values are encoded or decoded at a time, so that a file is never whole in memory.
+const valuesAtOnce = 1 << 13
+
 // binaryHeader holds zero in the fields that its kind of mesh does not use.
 type binaryHeader struct {
 	Kind, Degree         uint16
@@ -30,29 +35,35 @@ type binaryHeader struct {
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // MarshalBinary returns f in a versioned, checksummed form that restores every bit.
-func (f Poly) MarshalBinary() (data []byte, err error) {
+func (f Poly) MarshalBinary() ([]byte, error) {
 	const op = "MarshalBinary"
-	err = Try(func() {
+	var data *bytes.Buffer
+	err := Try(func() {
 		header, breaks := headerOf(&f.mesh, f.degree)
 		fault.Check(op, limit.Values(f.mesh.N, f.width()+1))
-		data = make([]byte, 0, headerAt+binary.Size(header)+8*(len(breaks)+f.data.Size())+checksumBytes)
-		data = append(data, binaryMagic...)
-		for _, part := range []any{uint32(binaryVersion), header, breaks, f.data.Host(op)} {
-			data = Must(binary.Append(data, binary.LittleEndian, part))
-		}
-		data = binary.LittleEndian.AppendUint32(data, crc32.Checksum(data, castagnoli))
+		data = bytes.NewBuffer(make([]byte, 0, headerAt+binary.Size(header)+8*(len(breaks)+f.data.Size())+checksumBytes))
+		fault.Check(op, f.writeBinary(op, data))
 	})
 	if err != nil {
 		return nil, err
 	}
-	return data, nil
+	return data.Bytes(), nil
 }
 
-func (f Poly) writeBinary(_ string, w io.Writer) error {
-	data, err := f.MarshalBinary()
-	if err == nil {
-		_, err = w.Write(data)
+func (f Poly) writeBinary(op string, w io.Writer) error {
+	header, breaks := headerOf(&f.mesh, f.degree)
+	part := Must(binary.Append(binary.LittleEndian.AppendUint32([]byte(binaryMagic), binaryVersion), binary.LittleEndian, header))
+	var checksum uint32
+	for _, all := range [][]float64{breaks, f.data.Host(op)} {
+		for values := range slices.Chunk(all, valuesAtOnce) {
+			if _, err := w.Write(part); err != nil {
+				return err
+			}
+			checksum = crc32.Update(checksum, castagnoli, part)
+			part = Must(binary.Append(part[:0], binary.LittleEndian, values))
+		}
 	}
+	_, err := w.Write(binary.LittleEndian.AppendUint32(part, crc32.Update(checksum, castagnoli, part)))
 	return err
 }
 
@@ -72,7 +83,7 @@ func headerOf(m *mesh.Mesh, degree int) (h binaryHeader, breaks []float64) {
 // UnmarshalBinary sets f to the function that [Poly.MarshalBinary] wrote. If the bytes are cut short or altered, it
 // returns an error of kind [ErrDamaged] and leaves f as it was.
 func (f *Poly) UnmarshalBinary(data []byte) error {
-	decoded, err := decodeBinary(data)
+	decoded, err := decodeBinary(bytes.NewReader(data), len(data))
 	if err != nil {
 		return fault.Wrap("UnmarshalBinary", err)
 	}
@@ -80,18 +91,11 @@ func (f *Poly) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
-func decodeBinary(data []byte) (Poly, error) {
-	h, body, err := openBinary(data)
+// decodeBinary reads the binary form, of the given size in bytes.
+func decodeBinary(r io.Reader, size int) (Poly, error) {
+	h, breaks, values, err := readBinary(r, size)
 	if err != nil {
 		return Poly{}, err
-	}
-	floats := func(n int) []float64 {
-		values := make([]float64, n)
-		for i := range values {
-			values[i] = math.Float64frombits(binary.LittleEndian.Uint64(body[8*i:]))
-		}
-		body = body[8*n:]
-		return values
 	}
 	var m mesh.Mesh
 	cells, width := int(h.Cells), int(h.Degree)+1
@@ -101,7 +105,7 @@ func decodeBinary(data []byte) (Poly, error) {
 	case uint16(mesh.Uniform):
 		m, err = mesh.NewUniform(cells, int(h.First), h.Origin, h.Step, h.Lo, h.Hi)
 	case uint16(mesh.Listed):
-		m, err = mesh.FromBreaks(floats(cells + 1))
+		m, err = mesh.FromBreaks(breaks)
 	default:
 		return Poly{}, fault.Cause(fault.Damaged, "unknown kind of mesh %d", h.Kind)
 	}
@@ -110,7 +114,7 @@ func decodeBinary(data []byte) (Poly, error) {
 	}
 	var f Poly
 	if err == nil {
-		f, err = fromValues(m, floats(cells*width), width)
+		f, err = fromValues(m, values, width)
 	}
 	// No release writes a function beyond the limits, so that too is damage.
 	return f, asDamaged(err, fault.Invalid, fault.TooLarge)
@@ -124,33 +128,67 @@ func storedPiece(p Piece) (mesh.Mesh, error) {
 	return p.mesh()
 }
 
-// openBinary checks the frame, and returns the header and exactly the values that it announces.
-func openBinary(data []byte) (h binaryHeader, body []byte, err error) {
-	if !bytes.HasPrefix(data, []byte(binaryMagic)) {
-		return h, nil, fault.Cause(fault.Damaged, "these %d bytes do not start as a stored Poly does", len(data))
+// readBinary checks the frame, and returns the header and exactly the values that it announces.
+func readBinary(r io.Reader, size int) (h binaryHeader, breaks, values []float64, err error) {
+	checksum := crc32.New(castagnoli)
+	r = io.TeeReader(r, checksum)
+	buffer := make([]byte, min(size, 8*valuesAtOnce))
+	read := func(n int) []byte {
+		if err == nil {
+			_, err = io.ReadFull(r, buffer[:n])
+		}
+		return buffer[:n]
 	}
-	if len(data) >= headerAt {
-		if version := binary.LittleEndian.Uint32(data[len(binaryMagic):]); version != binaryVersion {
-			return h, nil, fault.Cause(fault.Damaged, "format version %d; this release reads version %d", version, binaryVersion)
+	floats := func(n int) []float64 {
+		all := cpu.Unzeroed(n)
+		for part := range slices.Chunk(all, valuesAtOnce) {
+			data := read(8 * len(part))
+			for i := range part {
+				part[i] = math.Float64frombits(binary.LittleEndian.Uint64(data[8*i:]))
+			}
+		}
+		return all
+	}
+	if head := read(min(size, headerAt+binary.Size(h))); err == nil {
+		h, err = openBinary(head, size)
+	}
+	if err != nil {
+		return h, nil, nil, err
+	}
+	if h.Kind == uint16(mesh.Listed) {
+		breaks = floats(int(h.Cells) + 1)
+	}
+	values = floats(int(h.Cells) * (int(h.Degree) + 1))
+	if want := checksum.Sum32(); binary.LittleEndian.Uint32(read(checksumBytes)) != want && err == nil {
+		err = fault.Cause(fault.Damaged, "the checksum does not match")
+	}
+	return h, breaks, values, err
+}
+
+// openBinary returns the header from the first bytes, if it announces exactly the size that all of them have.
+func openBinary(head []byte, size int) (h binaryHeader, err error) {
+	if !bytes.HasPrefix(head, []byte(binaryMagic)) {
+		return h, fault.Cause(fault.Damaged, "these %d bytes do not start as a stored Poly does", size)
+	}
+	if size >= headerAt {
+		if version := binary.LittleEndian.Uint32(head[len(binaryMagic):]); version != binaryVersion {
+			return h, fault.Cause(fault.Damaged, "format version %d; this release reads version %d", version, binaryVersion)
 		}
 	}
-	bodyAt, end := headerAt+binary.Size(h), len(data)-checksumBytes
+	bodyAt, end := headerAt+binary.Size(h), size-checksumBytes
 	if end < bodyAt {
-		return h, nil, fault.Cause(fault.Damaged, "cut short inside the header, at %d bytes", len(data))
+		return h, fault.Cause(fault.Damaged, "cut short inside the header, at %d bytes", size)
 	}
-	if _, err := binary.Decode(data[headerAt:], binary.LittleEndian, &h); err != nil {
-		return h, nil, err
+	if _, err := binary.Decode(head[headerAt:], binary.LittleEndian, &h); err != nil {
+		return h, err
 	}
 	values := float64(h.Cells) * (float64(h.Degree) + 1)
 	if h.Kind == uint16(mesh.Listed) {
 		values += float64(h.Cells) + 1
 	}
 	if h.Cells < 0 || 8*values != float64(end-bodyAt) {
-		return h, nil, fault.Cause(fault.Damaged, "the header announces %d cells of degree %d, which need %.0f bytes, but there are %d",
+		return h, fault.Cause(fault.Damaged, "the header announces %d cells of degree %d, which need %.0f bytes, but there are %d",
 			h.Cells, h.Degree, 8*values, end-bodyAt)
 	}
-	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
-		return h, nil, fault.Cause(fault.Damaged, "the checksum does not match")
-	}
-	return h, data[bodyAt:end], nil
+	return h, nil
 }

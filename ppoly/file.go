@@ -70,7 +70,7 @@ func decodeFile(file *os.File) (Poly, error) {
 	if err != nil {
 		return Poly{}, err
 	}
-	var decode func([]byte) (Poly, error)
+	isBinary := bytes.HasPrefix(head, []byte(binaryMagic))
 	switch {
 	case len(head) == 0:
 		return Poly{}, fault.Cause(fault.Damaged, "the file is empty")
@@ -78,23 +78,25 @@ func decodeFile(file *os.File) (Poly, error) {
 		return decodeNPZ(file, info.Size())
 	case bytes.HasPrefix(head, []byte(npyMagic)):
 		return Poly{}, fault.Cause(fault.Damaged, "this is a single NumPy array; %s", savezHint)
-	case bytes.HasPrefix(head, []byte(binaryMagic)):
-		decode = decodeBinary
-	case bytes.HasPrefix(bytes.TrimSpace(plainText(head)), []byte("{")):
-		decode = func(data []byte) (Poly, error) { return decodeJSON(plainText(data)) }
-	default:
+	case !isBinary && !bytes.HasPrefix(bytes.TrimSpace(plainText(head)), []byte("{")):
 		return Poly{}, fault.Cause(fault.Damaged, "it starts with %q, which is not the binary form, a JSON object or an .npz archive",
 			head[:min(len(head), 16)])
 	}
 	if err := limit.Values(int(info.Size()/8), 1); err != nil {
 		return Poly{}, err
 	}
+	if isBinary && info.Mode().IsRegular() { // a pipe's size is not known
+		return decodeBinary(io.MultiReader(bytes.NewReader(head), file), int(info.Size()))
+	}
 	data := bytes.NewBuffer(head)
 	data.Grow(int(info.Size()) + bytes.MinRead)
 	if _, err := data.ReadFrom(file); err != nil {
 		return Poly{}, err
 	}
-	return decode(data.Bytes())
+	if isBinary {
+		return decodeBinary(data, data.Len())
+	}
+	return decodeJSON(plainText(data.Bytes()))
 }
 
 // plainText returns text as UTF-8 without a byte-order mark. The decoders replace bad bytes, and so cannot fail.

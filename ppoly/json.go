@@ -88,29 +88,35 @@ func (f Poly) writeJSON(op string, w io.Writer) error {
 		text = fmt.Appendf(text, `"uniform": {"cells": %d, "first": %d, "origin": %v, "step": %v, "lo": %v, "hi": %v}`,
 			m.N, m.First, m.Origin, m.Step, m.Lo, m.Hi)
 	case mesh.Listed:
-		text = appendJSONArray(append(text, `"breaks": `...), m.List.Breaks)
+		separator := `"breaks": [`
+		for part := range slices.Chunk(m.List.Breaks, valuesAtOnce) {
+			if _, err := w.Write(text); err != nil {
+				return err
+			}
+			text, separator = appendJSONNumbers(append(text[:0], separator...), part), ", "
+		}
+		text = append(text, ']')
 	}
 	text = append(text, ",\n  \"legendre\": ["...)
-	separator := "\n    "
+	separator := "\n    ["
 	for row := range slices.Chunk(f.data.Host(op), f.width()) {
 		if _, err := w.Write(text); err != nil {
 			return err
 		}
-		text, separator = appendJSONArray(append(text[:0], separator...), row), ",\n    "
+		text, separator = append(appendJSONNumbers(append(text[:0], separator...), row), ']'), ",\n    ["
 	}
 	_, err := w.Write(append(text, "\n  ]\n}\n"...))
 	return err
 }
 
-func appendJSONArray(text []byte, values []float64) []byte {
-	text = append(text, '[')
+func appendJSONNumbers(text []byte, values []float64) []byte {
 	for i, v := range values {
 		if i > 0 {
 			text = append(text, ", "...)
 		}
 		text = strconv.AppendFloat(text, v, 'g', -1, 64)
 	}
-	return append(text, ']')
+	return text
 }
 
 // UnmarshalJSON sets f to the function that [Poly.MarshalJSON] wrote, or to one written by hand in the rows that
