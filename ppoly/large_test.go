@@ -1,8 +1,12 @@
 package ppoly_test
 
 import (
+	"fmt"
 	"math"
+	"path/filepath"
+	"reflect"
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
 
@@ -97,58 +101,52 @@ func TestGoroutinesShareAPolyAndGetTheSameBits(t *testing.T) {
 	}
 }
 
-func TestOperationsTakeLittleMoreMemoryThanTheirResults(t *testing.T) {
-	coarse := randomOn(seeded(16), ppoly.Piece{B: 1 << 10}, 3)
-	fine, short := coarse.Upscale(10), coarse.Upscale(5).Segment(ppoly.Piece{D: 5, B: 1<<14 + 1})
-	for name, c := range map[string]struct {
-		run  func() ppoly.Poly
-		most float64
-	}{
-		"Add":            {func() ppoly.Poly { return fine.Add(coarse) }, 1.1},
-		"Mul":            {func() ppoly.Poly { return coarse.Mul(fine) }, 1.1},
-		"Antiderivative": {fine.Antiderivative, 1.1},
-		"Cr":             {fine.Cr, 1.1},
-		// Just past a power of two, the FFT's padding is at its worst. It may take four times the result beside it.
-		"Convolution": {func() ppoly.Poly { return short.Convolution(short) }, 5},
-	} {
-		var f ppoly.Poly
-		taken := bytesTaken(func() { f = c.run() })
-		if share := taken / float64(8*f.Len()*(f.Degree()+1)); share > c.most {
-			t.Errorf("%s allocated %.2f times its result", name, share)
+func TestFFTConvolutionTakesAFewTimesItsResult(t *testing.T) {
+	// Just past a power of two, the FFT's padding is at its worst. It may take four times the result beside it.
+	f := randomOn(seeded(16), ppoly.Piece{B: 1<<14 + 1}, 3)
+	g := f.Convolution(f) // which builds the tables
+	taken := bytesTaken(nil, func() { f.Convolution(f) })
+	if share := taken / float64(bytesOf(g)); share > 5 {
+		t.Errorf("it allocated %.2f times its result", share)
+	}
+}
+
+// The sizes make several stretches on a GPU too, the last of them short, with rows of odd and of even width.
+func TestWorkInStretchesCoversEveryCell(t *testing.T) {
+	same := func(name string, got, want ppoly.Poly) {
+		near(t, name+"'s error", got.Sub(want).Norm(), 0, 1e-14*want.Norm())
+	}
+	for degree, power := range map[int]int{2: 14, 3: 11} {
+		f := randomOn(seeded(17), ppoly.Piece{B: manyCells}, degree)
+		half := f.Pow(power / 2)
+		same(fmt.Sprint("Pow of degree ", degree), f.Pow(power), half.Mul(f.Pow(power-power/2)))
+		fine := f.Upscale(4)
+		same(fmt.Sprint("AddScalar of degree ", degree), fine.AddScalar(-3), fine.Add(ppoly.Box(0, manyCells).MulScalar(-3)))
+	}
+}
+
+func TestEnvelopesOfManyCellsSumToTheOperands(t *testing.T) {
+	others := everyKind(seeded(18), 3001, 2)
+	for name, f := range everyKind(seeded(19), 5003, 3) {
+		others["slope"] = f.D()
+		for other, g := range others {
+			top, label := f.Maximum(g), name+" and "+other
+			agree(t, label, top, func(x float64) float64 { return max(f.At(x), g.At(x)) }, 1e-10)
+			sum := f.Add(g)
+			near(t, label+": max + min − (f + g)", top.Add(f.Minimum(g)).Sub(sum).Norm(), 0, 1e-11*sum.Norm())
 		}
 	}
 }
 
-func bytesTaken(run func()) float64 {
-	run() // which may compile a kernel, or fetch an operand
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	run()
-	runtime.ReadMemStats(&after)
-	return float64(after.TotalAlloc - before.TotalAlloc)
-}
-
-func TestAnalysisKeepsLittleForEachCell(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2)) // each core has a fixed scratch space besides
-	f := analysisNoise(1 << 19)
-	g := f.MulScalar(-0.5)
-	size := func(h ppoly.Poly) int { return 8 * h.Len() * (h.Degree() + 2) }
-	for name, c := range map[string]struct {
-		run  func() (resultBytes int)
-		most float64 // bytes a cell, beside the result
-	}{
-		"Roots":       {func() int { return 8 * len(f.Roots()) }, 8},
-		"Jumps":       {func() int { return 24 * len(f.Jumps()) }, 2},
-		"LocalMaxima": {func() int { xs, _ := f.LocalMaxima(); return 16 * len(xs) }, 18}, // the race detector doubles it
-		"Abs":         {func() int { return size(f.Abs()) }, 9},
-		"Maximum":     {func() int { return size(f.Maximum(g)) }, 9},
-		"NormL1":      {func() int { f.NormL1(); return 0 }, 1},
-		"Moment":      {func() int { f.Moment(2, 0); return 0 }, 1},
-	} {
-		result := 0
-		taken := bytesTaken(func() { result = c.run() })
-		if each := (taken - float64(result)) / float64(f.Len()); each > c.most {
-			t.Errorf("%s allocated %.1f bytes a cell beside its result", name, each)
+func TestFilesOfManyCellsRestoreEveryBit(t *testing.T) {
+	f := everyKind(seeded(20), 20_001, 2)["uneven"]
+	for _, name := range []string{"f.ppoly", "f.json"} {
+		path := filepath.Join(t.TempDir(), name)
+		if err := f.Save(path); err != nil {
+			t.Fatal(err)
+		}
+		if g := ppoly.Must(ppoly.Load(path)); !slices.Equal(g.Breaks(), f.Breaks()) || !reflect.DeepEqual(g.Legendre(), f.Legendre()) {
+			t.Errorf("%s came back changed", name)
 		}
 	}
 }
