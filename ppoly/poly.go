@@ -85,8 +85,11 @@ func largest(job device.Job, rows engine.Rows, m mesh.Mesh) float64 {
 	return size
 }
 
-// work estimates the cost of an operation that spends so much on each cell.
-func work(cells, perCell int) float64 { return float64(cells) * float64(perCell) }
+// work estimates the cost of an operation that spends so much on each cell. From 4 to 8 count alike: a chain whose
+// degree drifts would otherwise change device midway, which is slower than either.
+func work(cells, perCell int) float64 {
+	return float64(cells) * float64(min(perCell, max(4, perCell/2)))
+}
 
 func checkDegree(degree int) error {
 	switch {
