@@ -102,11 +102,11 @@ func TestGoroutinesShareAPolyAndGetTheSameBits(t *testing.T) {
 }
 
 func TestFFTConvolutionTakesAFewTimesItsResult(t *testing.T) {
-	// Just past a power of two, the FFT's padding is at its worst. It may take four times the result beside it.
+	// Just past a power of two, the FFT's padding is at its worst.
 	f := randomOn(seeded(16), ppoly.Piece{B: 1<<14 + 1}, 3)
 	g := f.Convolution(f) // which builds the tables
 	taken := bytesTaken(nil, func() { f.Convolution(f) })
-	if share := taken / float64(bytesOf(g)); share > 5 {
+	if share := taken / float64(bytesOf(g)); share > 4 {
 		t.Errorf("it allocated %.2f times its result", share)
 	}
 }
