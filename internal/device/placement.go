@@ -27,8 +27,13 @@ var forgone atomic.Int64
 
 // Start places an operation whose result stays on its device.
 func Start(op string, work float64, operands ...*Data) Job {
-	return place(op, valuesOnGPU(operands) >= smallWork ||
-		work >= largeWork && (isHuge(work, operands) || forgone.Add(int64(work)) >= startWork))
+	return place(op, valuesOnGPU(operands) >= smallWork || work >= largeWork && (isHuge(work, operands) || repaysStart(work)))
+}
+
+// repaysStart adds work to what a GPU could have done.
+func repaysStart(work float64) bool {
+	c, err := Chosen()
+	return err == nil && c.GPU != nil && forgone.Add(int64(work)) >= startWork
 }
 
 func isHuge(work float64, operands []*Data) bool {
