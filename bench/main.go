@@ -101,7 +101,8 @@ func compare(r row, other *peer) (string, error) {
 	}
 	versus := " | "
 	if theirs.Seconds > 0 {
-		versus = fmt.Sprintf("%.4g | %.3g×", 1e3*theirs.Seconds, theirs.Seconds/ours)
+		ratio := theirs.Seconds / ours
+		versus = fmt.Sprintf("%.4g | %.*f×", 1e3*theirs.Seconds, max(0, 2-int(math.Log10(ratio))), ratio)
 	}
 	return fmt.Sprintf("%.4g | %s | %.0f%% | %.0e", 1e3*ours, versus, 100*theirs.CopySeconds/ours, gap), err
 }

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/piecewisepoly/piecewise/internal/notebook"
@@ -30,7 +31,7 @@ func BenchmarkWarmCells(b *testing.B) {
 	for _, cell := range timedCells {
 		for i := range repeats {
 			// The index makes each a new program.
-			sources = append(sources, fmt.Sprintf("%%%%\n%s\nfmt.Println(time.Now().UnixMicro(), %d)", cell.code, i))
+			sources = append(sources, fmt.Sprintf("%%%%\n%s\nfmt.Println(\"ended\", time.Now().UnixMicro(), %d)", cell.code, i))
 		}
 	}
 	var cells []notebook.Cell
@@ -43,7 +44,8 @@ func BenchmarkWarmCells(b *testing.B) {
 		var previous float64
 		for j, ran := range cells[i*repeats:][:repeats] {
 			var ended float64
-			_, err := fmt.Sscan(ran.Printed(), &ended)
+			_, stamp, _ := strings.Cut(ran.Printed(), "ended")
+			_, err := fmt.Sscan(stamp, &ended)
 			must(b, err)
 			if j > 0 {
 				seconds = append(seconds, (ended-previous)/1e6)

@@ -50,7 +50,7 @@ func main() {
 	}
 	p.NominalY(names...)
 	var ticks plot.ConstantTicks
-	for _, ratio := range []float64{0.2, 0.5, 1, 2, 5, 10, 20, 50} {
+	for _, ratio := range []float64{1, 3, 10, 30, 100, 300, 1000} {
 		ticks = append(ticks, plot.Tick{Value: math.Log10(ratio), Label: strconv.FormatFloat(ratio, 'g', -1, 64) + "×"})
 	}
 	p.X.Tick.Marker, p.X.Max = ticks, p.X.Max+0.05
