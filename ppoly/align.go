@@ -26,10 +26,16 @@ func commonMesh(op string, f, q *mesh.Mesh, extent mesh.Extent) mesh.Mesh {
 	return mesh.Mesh{}
 }
 
+// splitsTo reports whether a table refines whole cells of f to those of target.
+func (f *Poly) splitsTo(target *mesh.Mesh) bool {
+	levels := target.Level - f.mesh.Level
+	return f.Dyadic() && target.Kind == mesh.Dyadic && levels >= 0 && levels <= maxSplitLevels
+}
+
 // refine fills dst with f's rows on the cells of target from first on. Where the meshes overlap, target refines f's.
 func (f *Poly) refine(job device.Job, dst engine.Rows, target *mesh.Mesh, first int) {
 	src, levels, start := job.Use(f.data), target.Level-f.mesh.Level, target.First+first
-	if f.Dyadic() && target.Kind == mesh.Dyadic && levels >= 0 && levels <= maxSplitLevels && (start|dst.Len)%(1<<levels) == 0 {
+	if f.splitsTo(target) && (start|dst.Len)%(1<<levels) == 0 {
 		operand := engine.Operand{Rows: src, Offset: start>>levels - f.mesh.First, Weight: 1}
 		job.Check(job.Engine().Apply(dst, operand, engine.Stencil{Table: legendre.Split(f.width(), levels), Cells: 1}))
 		return

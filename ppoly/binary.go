@@ -22,7 +22,7 @@ const (
 	checksumBytes = 4
 )
 
-// valuesAtOnce is how many values are encoded or decoded at a time, so that a file is never whole in memory.
+// valuesAtOnce is how many values are encoded or decoded at a time, so that streaming them needs little memory.
 const valuesAtOnce = 1 << 13
 
 // binaryHeader holds zero in the fields that its kind of mesh does not use.
@@ -51,6 +51,9 @@ func (f Poly) MarshalBinary() ([]byte, error) {
 }
 
 func (f Poly) writeBinary(op string, w io.Writer) error {
+	if err := limit.Values(f.mesh.N, f.width()+1); err != nil { // or Load would refuse the file
+		return err
+	}
 	header, breaks := headerOf(&f.mesh, f.degree)
 	part := Must(binary.Append(binary.LittleEndian.AppendUint32([]byte(binaryMagic), binaryVersion), binary.LittleEndian, header))
 	var checksum uint32

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/cpu"
+	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
@@ -34,6 +35,7 @@ func (f Poly) Minimum(q Poly) Poly {
 // analysedMinus is like analysed for f − q, with both on one mesh and of one degree.
 func (f Poly) analysedMinus(op string, q Poly) *roots.Function {
 	target, width := commonMesh(op, &f.mesh, &q.mesh, mesh.Span), max(f.width(), q.width())
+	fault.Check(op, limit.Values(target.N, width))
 	for _, g := range []*Poly{&f, &q} {
 		if !(g.refinedBound() < safeBound) { // only a whole result is checked for overflow
 			*g = g.remeshed(op, target)
@@ -53,11 +55,19 @@ func (f *Poly) sourceOn(op string, target *mesh.Mesh, width int) roots.Source {
 		if same && own.Width == width && rows.Offset >= 0 && rows.Offset+n <= own.Len {
 			return own.Host[rows.Offset*width:][:n*width]
 		}
-		*room = slices.Grow((*room)[:0], 2*n*width)[:2*n*width]
+		// Whole cells of f are refined, so that a row has the same bits whichever range asks for it.
+		var before, after int
+		if !same && f.splitsTo(target) {
+			const mask = 1<<maxSplitLevels - 1
+			before, after = (target.First+from)&mask, -(target.First+to)&mask
+		}
+		size := n*width + (before+n+after)*own.Width
+		*room = slices.Grow((*room)[:0], size)[:size]
 		dst := engine.Rows{Host: (*room)[:n*width], Len: n, Width: width}
 		if !same && own.Len > 0 {
-			rows.Rows, rows.Offset = engine.Rows{Host: (*room)[n*width:][:n*own.Width], Len: n, Width: own.Width}, 0
-			fault.Check(op, cpu.Engine{}.Resample(rows.Rows, *target, from, own, f.mesh))
+			fine := engine.Rows{Host: (*room)[n*width:], Len: before + n + after, Width: own.Width}
+			f.refine(device.Job{Op: op}, fine, target, from-before)
+			rows.Rows, rows.Offset = fine.Slice(before, before+n), 0
 			if own.Width == width {
 				return rows.Host
 			}

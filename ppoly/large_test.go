@@ -102,8 +102,8 @@ func TestGoroutinesShareAPolyAndGetTheSameBits(t *testing.T) {
 }
 
 func TestFFTConvolutionTakesAFewTimesItsResult(t *testing.T) {
-	// Just past a power of two, the FFT's padding is at its worst.
-	f := randomOn(seeded(16), ppoly.Piece{B: 1<<14 + 1}, 3)
+	// Just past three times a power of two, the FFT's padding is at its worst.
+	f := randomOn(seeded(16), ppoly.Piece{B: 3<<13 + 1}, 3)
 	g := f.Convolution(f) // which builds the tables
 	taken := bytesTaken(nil, func() { f.Convolution(f) })
 	if share := taken / float64(bytesOf(g)); share > 4 {
@@ -129,6 +129,7 @@ func TestEnvelopesOfManyCellsSumToTheOperands(t *testing.T) {
 	others := everyKind(seeded(18), 3001, 2)
 	for name, f := range everyKind(seeded(19), 5003, 3) {
 		others["slope"] = f.D()
+		others["split"] = randomOn(seeded(20), ppoly.Piece{D: others["dyadic"].Support().D - 2, A: -37, B: 501}, 5)
 		for other, g := range others {
 			top, label := f.Maximum(g), name+" and "+other
 			agree(t, label, top, func(x float64) float64 { return max(f.At(x), g.At(x)) }, 1e-10)

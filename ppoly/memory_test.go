@@ -1,12 +1,14 @@
 package ppoly_test
 
 import (
+	"errors"
 	"path/filepath"
 	"runtime"
 	"testing"
 
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/limit"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -91,6 +93,28 @@ func TestOperationsNeedATenthBesideOperandsAndResult(t *testing.T) {
 			t.Errorf("%s allocated %.1f%% beside its operands and result", name, 100*share)
 		} else {
 			t.Logf("%s: %.1f%%", name, 100*share)
+		}
+	}
+}
+
+func TestAnEnvelopeTooLargeIsRefusedBeforeAnyWork(t *testing.T) {
+	fine, high := ppoly.Zero(ppoly.Piece{D: 14, B: 1 << 14}, 0), ppoly.Zero(ppoly.Piece{B: 1}, 255)
+	defer func(memory func() int64) { limit.Memory = memory }(limit.Memory)
+	limit.Memory = func() int64 { return 1 << 20 }
+	var err error
+	taken := bytesTaken(nil, func() { err = ppoly.Try(func() { fine.Maximum(high) }) })
+	if !errors.Is(err, ppoly.ErrTooLarge) || taken > 1<<15 {
+		t.Errorf("got %v, after %v bytes", err, taken)
+	}
+}
+
+func TestClusteredRootsKeepLittleSpareRoom(t *testing.T) {
+	// The sample of blocks falls on the noise.
+	f := analysisNoise(1 << 10).T(1 << 15).Add(ppoly.Box(0, 1<<17).MulScalar(0x1p-10))
+	xs, _ := f.LocalMaxima()
+	for _, found := range [][]float64{f.Roots(), xs} {
+		if len(found) < 100 || cap(found) > 2*len(found) {
+			t.Errorf("%d results have room for %d", len(found), cap(found))
 		}
 	}
 }

@@ -3,6 +3,7 @@ package roots
 import (
 	"cmp"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -25,7 +26,7 @@ type Function struct {
 	Width       int
 	Rows, Minus Source // Minus may be nil
 	Level       float64
-	Bound       float64 // no term's coefficient is larger
+	Bound       float64 // on the terms' coefficients, before any refining
 
 	blockLength int // for tests: no result may depend on it
 
@@ -105,7 +106,7 @@ type worker struct {
 	cells         []cell
 	found         []float64 // a block's results, until their number is known
 	negative      []bool    // likewise
-	stops         []stop    // likewise
+	stops         []stop    // of a sampled block
 }
 
 // with lends visit a worker for one block.
@@ -166,4 +167,12 @@ func (f *Function) expected(resultsOf func(w *worker, b block) int) int {
 		f.with((2*k+1)*count/(2*samples), func(w *worker, b block) { found.Add(int64(resultsOf(w, b))) })
 	})
 	return int(1.1 * float64(found.Load()) * float64(count) / float64(samples))
+}
+
+// fitted lets go of the room that a sample wrongly asked for.
+func fitted[T any](results []T) []T {
+	if cap(results) > 2*len(results) {
+		return slices.Clone(results)
+	}
+	return results
 }

@@ -32,7 +32,7 @@ func (f *Function) LocalExtremes(direction float64) (xs, ys []float64) {
 	if c.leaveTop(); len(c.xs) == 0 {
 		return nil, nil
 	}
-	xs, ys = c.xs, c.ys
+	xs, ys = fitted(c.xs), fitted(c.ys)
 	for i := range ys {
 		ys[i] /= f.unit()
 	}

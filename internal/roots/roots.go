@@ -109,7 +109,7 @@ func (f *Function) zeroSet(flat bool) zeroSet {
 	if all.finish(); all.len() == 0 {
 		return zeroSet{}
 	}
-	return all.zeroSet
+	return zeroSet{flat, fitted(all.points), fitted(all.intervals)}
 }
 
 // zeroJoiner is shown the blocks' zeros in order, and joins the clusters that go on from one to the next.
