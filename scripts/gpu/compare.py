@@ -25,7 +25,9 @@ def lines(cell: dict[str, Any]) -> list[str]:
     outputs = cell.get("outputs", [])
     text = "".join("".join(out["text"]) for out in outputs if out.get("name") == "stdout")
     for out in outputs:
-        text += "\n" + "".join(out.get("data", {}).get("text/plain", ""))
+        data = out.get("data", {})
+        if "<progress " not in "".join(data.get("text/html", "")):  # only a slow run shows a bar
+            text += "\n" + "".join(data.get("text/plain", ""))
     text = TEST_LOG_PLACE.sub("", DURATION.sub("TIME", text)).replace("−", "-")
     return [line for line in text.splitlines() if line.strip()]
 
