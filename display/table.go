@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -91,7 +92,8 @@ func shownCoeffs(f ppoly.Poly, i int) []float64 {
 		unit = 0x1p700
 	}
 	floats.Scale(1/unit, row)
-	coeffs := ppoly.Must(ppoly.FromLegendre(ppoly.Piece{B: 1}, [][]float64{row})).Coeffs(0)
+	coeffs := make([]float64, len(row))
+	legendre.ToPowers(len(row)).Apply(coeffs, row, 1)
 	floats.Scale(unit, coeffs)
 	for k, c := range coeffs {
 		if math.Abs(c) < roundingNoise*size {

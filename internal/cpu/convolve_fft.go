@@ -76,20 +76,18 @@ func mixSpectra(channels [][]complex128, widthA int, table *legendre.Table) {
 			mirror, delay := (n-f)%n, cmplx.Rect(1, -math.Pi*float64(f)/float64(n))
 			for k, channel := range channels {
 				z, opposite := channel[f], cmplx.Conj(channel[mirror])
-				even, odd := halve(z+opposite), delay*halve(timesMinusI(z-opposite))
+				even, odd := scale(0.5, z+opposite), delay*scale(0.5, timesMinusI(z-opposite))
 				low[k], high[k] = even+odd, even-odd
 			}
 			mixFrequency(outLow, low[:widthA], low[widthA:], delay, table, scratch[4*width:])
 			mixFrequency(outHigh, high[:widthA], high[widthA:], -delay, table, scratch[4*width:])
 			for k, channel := range channels {
-				even, odd := halve(outLow[k]+outHigh[k]), timesMinusI(cmplx.Conj(delay)*halve(outLow[k]-outHigh[k]))
+				even, odd := scale(0.5, outLow[k]+outHigh[k]), timesMinusI(cmplx.Conj(delay)*scale(0.5, outLow[k]-outHigh[k]))
 				channel[f], channel[mirror] = cmplx.Conj(even-odd), even+odd
 			}
 		}
 	})
 }
-
-func halve(z complex128) complex128 { return complex(real(z)/2, imag(z)/2) }
 
 // mixFrequency applies the table to one frequency. The part that falls in the following cell adds to a term or takes
 // from it, by the parity of its indices, so each product is kept in both forms.

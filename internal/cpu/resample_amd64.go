@@ -8,14 +8,6 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// timesS holds what the coefficients below and above place j give to it when a row is multiplied by s.
-var timesS = func() (shares [legendre.MaxWidth][2]float64) {
-	for j := range shares {
-		shares[j] = [2]float64{float64(j) / float64(2*j-1), float64(j+1) / float64(2*j+3)}
-	}
-	return shares
-}()
-
 // findVectors lists the leading cells that are cuts of the inner cells of a mesh with a formula, and counts them.
 func (c *cuts) findVectors(width, from int, breaks []float64, source *mesh.Mesh) (done int) {
 	n := inFours(len(breaks) - 1)
@@ -32,7 +24,7 @@ func (c *cuts) restrictVectors(dst, src *engine.Rows, n int, scratch []float64) 
 	case dst.Width == 4:
 		restrictCubics(&dst.Host[0], &src.Host[0], &c.source[0], done)
 	default:
-		restrictRows(&dst.Host[0], &src.Host[0], &c.source[0], done, dst.Width, &legendre.Steps[0].Rise, &timesS[0][0], &scratch[0])
+		restrictRows(&dst.Host[0], &src.Host[0], &c.source[0], done, dst.Width, &legendre.Steps[0].Rise, &legendre.TimesS[0].Below, &scratch[0])
 	}
 	return done
 }

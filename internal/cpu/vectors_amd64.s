@@ -29,12 +29,12 @@ next:
 	VMULPD     Y2, Y6, Y6
 	VROUNDPD   $0x09, Y6, Y7
 	VSUBPD     Y3, Y7, Y7
-	VMAXPD     zero<>+0(SB), Y7, Y7
+	VMAXPD     number0<>+0(SB), Y7, Y7
 	VMINPD     Y4, Y7, Y7
 	VADDPD     Y3, Y7, Y8
 	VSUBPD     Y8, Y6, Y6
 	VADDPD     Y6, Y6, Y6
-	VSUBPD     one<>+0(SB), Y6, Y6
+	VSUBPD     number1<>+0(SB), Y6, Y6
 	VMOVUPD    Y6, 1024(AX)(BX*8)
 	VMULPD     Y5, Y7, Y6
 	VADDPD     two52<>+0(SB), Y6, Y6
@@ -46,17 +46,17 @@ next:
 	VZEROUPPER
 	RET
 
-DATA zero<>+0(SB)/8, $(0.0)
-DATA zero<>+8(SB)/8, $(0.0)
-DATA zero<>+16(SB)/8, $(0.0)
-DATA zero<>+24(SB)/8, $(0.0)
-GLOBL zero<>(SB), RODATA|NOPTR, $32
+DATA number0<>+0(SB)/8, $(0.0)
+DATA number0<>+8(SB)/8, $(0.0)
+DATA number0<>+16(SB)/8, $(0.0)
+DATA number0<>+24(SB)/8, $(0.0)
+GLOBL number0<>(SB), RODATA|NOPTR, $32
 
-DATA one<>+0(SB)/8, $(1.0)
-DATA one<>+8(SB)/8, $(1.0)
-DATA one<>+16(SB)/8, $(1.0)
-DATA one<>+24(SB)/8, $(1.0)
-GLOBL one<>(SB), RODATA|NOPTR, $32
+DATA number1<>+0(SB)/8, $(1.0)
+DATA number1<>+8(SB)/8, $(1.0)
+DATA number1<>+16(SB)/8, $(1.0)
+DATA number1<>+24(SB)/8, $(1.0)
+GLOBL number1<>(SB), RODATA|NOPTR, $32
 
 DATA two52<>+0(SB)/8, $(4503599627370496.0)
 DATA two52<>+8(SB)/8, $(4503599627370496.0)
@@ -91,15 +91,15 @@ next:
 	VSUBPD       Y5, Y6, Y7
 	VMULPD       Y0, Y7, Y7
 	VROUNDPD     $0x09, Y7, Y7
-	VMAXPD       zero<>+0(SB), Y7, Y7
+	VMAXPD       number0<>+0(SB), Y7, Y7
 	VMINPD       Y2, Y7, Y7
 	VADDPD       Y1, Y7, Y9
 	VMULPD       Y4, Y9, Y8
 	VADDPD       Y3, Y8, Y8
-	VADDPD       one<>+0(SB), Y9, Y9
+	VADDPD       number1<>+0(SB), Y9, Y9
 	VMULPD       Y4, Y9, Y9
 	VADDPD       Y3, Y9, Y9
-	VCMPPD       $0x00, zero<>+0(SB), Y7, Y10
+	VCMPPD       $0x00, number0<>+0(SB), Y7, Y10
 	VBLENDVPD    Y10, Y5, Y8, Y8
 	VCMPPD       $0x00, Y2, Y7, Y10
 	VBROADCASTSD 72(DX), Y11
@@ -109,19 +109,19 @@ next:
 	VORPD        Y10, Y11, Y12
 	VTESTPD      Y12, Y12
 	JZ           found
-	VANDPD       one<>+0(SB), Y10, Y8
+	VANDPD       number1<>+0(SB), Y10, Y8
 	VSUBPD       Y8, Y7, Y7
-	VANDPD       one<>+0(SB), Y11, Y8
+	VANDPD       number1<>+0(SB), Y11, Y8
 	VADDPD       Y8, Y7, Y7
-	VMAXPD       zero<>+0(SB), Y7, Y7
+	VMAXPD       number0<>+0(SB), Y7, Y7
 	VMINPD       Y2, Y7, Y7
 	VADDPD       Y1, Y7, Y9
 	VMULPD       Y4, Y9, Y8
 	VADDPD       Y3, Y8, Y8
-	VADDPD       one<>+0(SB), Y9, Y9
+	VADDPD       number1<>+0(SB), Y9, Y9
 	VMULPD       Y4, Y9, Y9
 	VADDPD       Y3, Y9, Y9
-	VCMPPD       $0x00, zero<>+0(SB), Y7, Y10
+	VCMPPD       $0x00, number0<>+0(SB), Y7, Y10
 	VBLENDVPD    Y10, Y5, Y8, Y8
 	VCMPPD       $0x00, Y2, Y7, Y10
 	VBROADCASTSD 72(DX), Y11
@@ -132,7 +132,7 @@ found:
 	VSUBPD       Y8, Y6, Y6
 	VDIVPD       Y9, Y6, Y6
 	VADDPD       Y6, Y6, Y6
-	VSUBPD       one<>+0(SB), Y6, Y6
+	VSUBPD       number1<>+0(SB), Y6, Y6
 	VMOVUPD      Y6, 1024(AX)(SI*8)
 	VBROADCASTSD 40(DX), Y6
 	VMULPD       Y6, Y7, Y6
@@ -170,7 +170,7 @@ next:
 	VSUBPD      Y4, Y5, Y6
 	VMULPD      Y2, Y6, Y6
 	VROUNDPD    $0x09, Y6, Y6
-	VMAXPD      zero<>+0(SB), Y6, Y6
+	VMAXPD      number0<>+0(SB), Y6, Y6
 	VMINPD      Y3, Y6, Y6
 	VADDPD      two52<>+0(SB), Y6, Y7
 	VPSUBQ      two52<>+0(SB), Y7, Y7
@@ -192,11 +192,11 @@ next:
 	VORPD       Y13, Y14, Y15
 	VTESTPD     Y15, Y15
 	JZ          found
-	VANDPD      one<>+0(SB), Y13, Y7
+	VANDPD      number1<>+0(SB), Y13, Y7
 	VSUBPD      Y7, Y6, Y6
-	VANDPD      one<>+0(SB), Y14, Y7
+	VANDPD      number1<>+0(SB), Y14, Y7
 	VADDPD      Y7, Y6, Y6
-	VMAXPD      zero<>+0(SB), Y6, Y6
+	VMAXPD      number0<>+0(SB), Y6, Y6
 	VMINPD      Y3, Y6, Y6
 	VADDPD      two52<>+0(SB), Y6, Y7
 	VPSUBQ      two52<>+0(SB), Y7, Y7
@@ -219,7 +219,7 @@ found:
 	VSUBPD       Y7, Y5, Y5
 	VDIVPD       Y12, Y5, Y5
 	VADDPD       Y5, Y5, Y5
-	VSUBPD       one<>+0(SB), Y5, Y5
+	VSUBPD       number1<>+0(SB), Y5, Y5
 	VMOVUPD      Y5, 1024(AX)(DI*8)
 	VBROADCASTSD 40(DX), Y5
 	VMULPD       Y5, Y6, Y5
@@ -269,7 +269,7 @@ next:
 	VSUBPD      Y5, Y8, Y5
 	VDIVPD      Y6, Y5, Y5
 	VADDPD      Y5, Y5, Y5
-	VSUBPD      one<>+0(SB), Y5, Y5
+	VSUBPD      number1<>+0(SB), Y5, Y5
 	VMOVUPD     Y5, 1024(AX)(SI*8)
 	VMULPD      Y2, Y7, Y5
 	VADDPD      two52<>+0(SB), Y5, Y5
@@ -610,10 +610,10 @@ TEXT ·sumLinear(SB), NOSPLIT, $0-40
 	MOVQ    b+16(FP), DX
 	MOVQ    terms+24(FP), DX
 	MOVQ    count+32(FP), BX
-	VMOVUPD zero<>+0(SB), Y0
-	VMOVUPD zero<>+0(SB), Y1
-	VMOVUPD zero<>+0(SB), Y2
-	VMOVUPD zero<>+0(SB), Y3
+	VMOVUPD number0<>+0(SB), Y0
+	VMOVUPD number0<>+0(SB), Y1
+	VMOVUPD number0<>+0(SB), Y2
+	VMOVUPD number0<>+0(SB), Y3
 
 term:
 	VBROADCASTSD 8(DX), Y4
@@ -641,10 +641,10 @@ TEXT ·sumBilinear(SB), NOSPLIT, $0-40
 	MOVQ    b+16(FP), DX
 	MOVQ    terms+24(FP), BX
 	MOVQ    count+32(FP), SI
-	VMOVUPD zero<>+0(SB), Y0
-	VMOVUPD zero<>+0(SB), Y1
-	VMOVUPD zero<>+0(SB), Y2
-	VMOVUPD zero<>+0(SB), Y3
+	VMOVUPD number0<>+0(SB), Y0
+	VMOVUPD number0<>+0(SB), Y1
+	VMOVUPD number0<>+0(SB), Y2
+	VMOVUPD number0<>+0(SB), Y3
 
 term:
 	VBROADCASTSD 8(BX), Y4
@@ -754,7 +754,7 @@ TEXT ·cutLattice(SB), NOSPLIT, $0-72
 	VBROADCASTSD step+32(FP), Y1
 	VBROADCASTSD origin+40(FP), Y2
 	VBROADCASTSD width+48(FP), Y3
-	VMOVUPD      one<>+0(SB), Y4
+	VMOVUPD      number1<>+0(SB), Y4
 	VDIVPD       Y1, Y4, Y4
 	VBROADCASTSD target+56(FP), Y5
 	VMULPD       counting<>+0(SB), Y3, Y6
@@ -772,7 +772,7 @@ next:
 	VROUNDPD    $0x09, Y10, Y10
 	VMULPD      Y1, Y10, Y11
 	VADDPD      Y11, Y2, Y11
-	VADDPD      one<>+0(SB), Y10, Y12
+	VADDPD      number1<>+0(SB), Y10, Y12
 	VMULPD      Y1, Y12, Y12
 	VADDPD      Y12, Y2, Y12
 	VCMPPD      $0x00, Y11, Y6, Y13
@@ -830,7 +830,7 @@ next:
 	VDIVPD       2048(DX)(SI*8), Y5, Y5
 	VADDPD       Y0, Y0, Y0
 	VADDPD       Y5, Y0, Y0
-	VSUBPD       one<>+0(SB), Y0, Y0
+	VSUBPD       number1<>+0(SB), Y0, Y0
 	VMULPD       Y0, Y0, Y6
 	VMULPD       Y5, Y5, Y7
 	MOVQ         (DX)(SI*8), DI
@@ -949,7 +949,7 @@ next:
 	VDIVPD      2048(DX)(CX*8), Y3, Y3
 	VADDPD      Y0, Y0, Y0
 	VADDPD      Y3, Y0, Y0
-	VSUBPD      one<>+0(SB), Y0, Y0
+	VSUBPD      number1<>+0(SB), Y0, Y0
 	MOVQ        src+8(FP), BX
 	MOVQ        (DX)(CX*8), SI
 	MOVQ        8(DX)(CX*8), DI
@@ -957,7 +957,7 @@ next:
 	MOVQ        24(DX)(CX*8), DX
 	MOVQ        scratch+56(FP), R9
 	MOVQ        width+32(FP), R11
-	VMOVUPD     zero<>+0(SB), Y4
+	VMOVUPD     number0<>+0(SB), Y4
 	LEAQ        32(R9), R10
 	LEAQ        -8(BX)(R11*8), BX
 	VMOVSD      (BX)(SI*8), X1
@@ -982,7 +982,7 @@ step:
 	VBROADCASTSD -8(R11), Y6
 	VMULPD       Y0, Y5, Y7
 	VMULPD       Y3, Y5, Y5
-	VMOVUPD      zero<>+0(SB), Y8
+	VMOVUPD      number0<>+0(SB), Y8
 	MOVQ         timesS+48(FP), R14
 	XORQ         R13, R13
 
@@ -1058,7 +1058,7 @@ TEXT ·pairBlock1(SB), NOSPLIT, $0-56
 	VMOVUPD (R8), Y0
 	SHLQ    $0x03, SI
 	SHLQ    $0x03, DI
-	VMOVUPD zero<>+0(SB), Y1
+	VMOVUPD number0<>+0(SB), Y1
 
 pair:
 	VMASKMOVPD   (DX), Y0, Y2
@@ -1086,8 +1086,8 @@ TEXT ·pairBlock2(SB), NOSPLIT, $0-56
 	VMOVUPD (R8), Y0
 	SHLQ    $0x03, SI
 	SHLQ    $0x03, DI
-	VMOVUPD zero<>+0(SB), Y1
-	VMOVUPD zero<>+0(SB), Y2
+	VMOVUPD number0<>+0(SB), Y1
+	VMOVUPD number0<>+0(SB), Y2
 
 pair:
 	VMASKMOVPD   (DX), Y0, Y3
@@ -1119,9 +1119,9 @@ TEXT ·pairBlock3(SB), NOSPLIT, $0-56
 	VMOVUPD (R8), Y0
 	SHLQ    $0x03, SI
 	SHLQ    $0x03, DI
-	VMOVUPD zero<>+0(SB), Y1
-	VMOVUPD zero<>+0(SB), Y2
-	VMOVUPD zero<>+0(SB), Y3
+	VMOVUPD number0<>+0(SB), Y1
+	VMOVUPD number0<>+0(SB), Y2
+	VMOVUPD number0<>+0(SB), Y3
 
 pair:
 	VMASKMOVPD   (DX), Y0, Y4
@@ -1157,10 +1157,10 @@ TEXT ·pairBlock4(SB), NOSPLIT, $0-56
 	VMOVUPD (R8), Y0
 	SHLQ    $0x03, SI
 	SHLQ    $0x03, DI
-	VMOVUPD zero<>+0(SB), Y1
-	VMOVUPD zero<>+0(SB), Y2
-	VMOVUPD zero<>+0(SB), Y3
-	VMOVUPD zero<>+0(SB), Y4
+	VMOVUPD number0<>+0(SB), Y1
+	VMOVUPD number0<>+0(SB), Y2
+	VMOVUPD number0<>+0(SB), Y3
+	VMOVUPD number0<>+0(SB), Y4
 
 pair:
 	VMASKMOVPD   (DX), Y0, Y5
@@ -1466,8 +1466,8 @@ next:
 	VADDPD       Y1, Y0, Y2
 	VSUBPD       Y0, Y2, Y3
 	VSUBPD       Y3, Y2, Y4
-	VFNMADD231PD one<>+0(SB), Y4, Y0
-	VFNMADD231PD one<>+0(SB), Y3, Y1
+	VFNMADD231PD number1<>+0(SB), Y4, Y0
+	VFNMADD231PD number1<>+0(SB), Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VMOVUPD      Y2, (AX)(SI*8)
 	VADDPD       (CX)(SI*8), Y0, Y0
@@ -1477,8 +1477,8 @@ next:
 	VADDPD       Y1, Y0, Y2
 	VSUBPD       Y0, Y2, Y3
 	VSUBPD       Y3, Y2, Y4
-	VFNMADD231PD one<>+0(SB), Y4, Y0
-	VFNMADD231PD one<>+0(SB), Y3, Y1
+	VFNMADD231PD number1<>+0(SB), Y4, Y0
+	VFNMADD231PD number1<>+0(SB), Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VMOVUPD      Y2, 32(AX)(SI*8)
 	VADDPD       32(CX)(SI*8), Y0, Y0
@@ -1488,8 +1488,8 @@ next:
 	VADDPD       Y1, Y0, Y2
 	VSUBPD       Y0, Y2, Y3
 	VSUBPD       Y3, Y2, Y4
-	VFNMADD231PD one<>+0(SB), Y4, Y0
-	VFNMADD231PD one<>+0(SB), Y3, Y1
+	VFNMADD231PD number1<>+0(SB), Y4, Y0
+	VFNMADD231PD number1<>+0(SB), Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VMOVUPD      Y2, 64(AX)(SI*8)
 	VADDPD       64(CX)(SI*8), Y0, Y0
@@ -1499,8 +1499,8 @@ next:
 	VADDPD       Y1, Y0, Y2
 	VSUBPD       Y0, Y2, Y3
 	VSUBPD       Y3, Y2, Y4
-	VFNMADD231PD one<>+0(SB), Y4, Y0
-	VFNMADD231PD one<>+0(SB), Y3, Y1
+	VFNMADD231PD number1<>+0(SB), Y4, Y0
+	VFNMADD231PD number1<>+0(SB), Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VMOVUPD      Y2, 96(AX)(SI*8)
 	VADDPD       96(CX)(SI*8), Y0, Y0
@@ -1515,10 +1515,10 @@ next:
 // Requires: AVX, SSE2
 TEXT ·streamSum(SB), NOSPLIT, $0-24
 	MOVQ    a+0(FP), AX
-	VMOVUPD zero<>+0(SB), Y0
-	VMOVUPD zero<>+0(SB), Y1
-	VMOVUPD zero<>+0(SB), Y2
-	VMOVUPD zero<>+0(SB), Y3
+	VMOVUPD number0<>+0(SB), Y0
+	VMOVUPD number0<>+0(SB), Y1
+	VMOVUPD number0<>+0(SB), Y2
+	VMOVUPD number0<>+0(SB), Y3
 	MOVQ    n+8(FP), CX
 	XORQ    DX, DX
 
@@ -1546,10 +1546,10 @@ TEXT ·streamDot(SB), NOSPLIT, $0-40
 	MOVQ         a+0(FP), AX
 	MOVQ         b+8(FP), CX
 	VBROADCASTSD scale+24(FP), Y0
-	VMOVUPD      zero<>+0(SB), Y1
-	VMOVUPD      zero<>+0(SB), Y2
-	VMOVUPD      zero<>+0(SB), Y3
-	VMOVUPD      zero<>+0(SB), Y4
+	VMOVUPD      number0<>+0(SB), Y1
+	VMOVUPD      number0<>+0(SB), Y2
+	VMOVUPD      number0<>+0(SB), Y3
+	VMOVUPD      number0<>+0(SB), Y4
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
@@ -1591,14 +1591,14 @@ TEXT ·streamDotRows(SB), NOSPLIT, $0-40
 	MOVQ    v+24(FP), BX
 	MOVQ    stride+16(FP), DX
 	LEAQ    (CX)(DX*8), DX
-	VMOVUPD zero<>+0(SB), Y0
-	VMOVUPD zero<>+0(SB), Y1
-	VMOVUPD zero<>+0(SB), Y2
-	VMOVUPD zero<>+0(SB), Y3
-	VMOVUPD zero<>+0(SB), Y4
-	VMOVUPD zero<>+0(SB), Y5
-	VMOVUPD zero<>+0(SB), Y6
-	VMOVUPD zero<>+0(SB), Y7
+	VMOVUPD number0<>+0(SB), Y0
+	VMOVUPD number0<>+0(SB), Y1
+	VMOVUPD number0<>+0(SB), Y2
+	VMOVUPD number0<>+0(SB), Y3
+	VMOVUPD number0<>+0(SB), Y4
+	VMOVUPD number0<>+0(SB), Y5
+	VMOVUPD number0<>+0(SB), Y6
+	VMOVUPD number0<>+0(SB), Y7
 	MOVQ    n+32(FP), SI
 	XORQ    DI, DI
 
@@ -1670,8 +1670,8 @@ next:
 	VADDPD       Y6, Y4, Y7
 	VSUBPD       Y4, Y7, Y8
 	VSUBPD       Y8, Y7, Y9
-	VFNMADD231PD one<>+0(SB), Y9, Y4
-	VFNMADD231PD one<>+0(SB), Y8, Y6
+	VFNMADD231PD number1<>+0(SB), Y9, Y4
+	VFNMADD231PD number1<>+0(SB), Y8, Y6
 	VADDPD       Y6, Y4, Y4
 	VADDPD       Y4, Y5, Y4
 	PREFETCHT0   512(DX)(DI*8)
@@ -1679,8 +1679,8 @@ next:
 	VADDPD       Y5, Y7, Y6
 	VSUBPD       Y7, Y6, Y8
 	VSUBPD       Y8, Y6, Y9
-	VFNMADD231PD one<>+0(SB), Y9, Y7
-	VFNMADD231PD one<>+0(SB), Y8, Y5
+	VFNMADD231PD number1<>+0(SB), Y9, Y7
+	VFNMADD231PD number1<>+0(SB), Y8, Y5
 	VADDPD       Y5, Y7, Y5
 	VADDPD       Y5, Y4, Y4
 	PREFETCHT0   512(DX)(R8*8)
@@ -1688,8 +1688,8 @@ next:
 	VADDPD       Y5, Y6, Y7
 	VSUBPD       Y6, Y7, Y8
 	VSUBPD       Y8, Y7, Y9
-	VFNMADD231PD one<>+0(SB), Y9, Y6
-	VFNMADD231PD one<>+0(SB), Y8, Y5
+	VFNMADD231PD number1<>+0(SB), Y9, Y6
+	VFNMADD231PD number1<>+0(SB), Y8, Y5
 	VADDPD       Y5, Y6, Y5
 	VADDPD       Y5, Y4, Y4
 	PREFETCHT0   512(DX)(BX*8)
@@ -1697,8 +1697,8 @@ next:
 	VADDPD       Y5, Y7, Y6
 	VSUBPD       Y7, Y6, Y8
 	VSUBPD       Y8, Y6, Y9
-	VFNMADD231PD one<>+0(SB), Y9, Y7
-	VFNMADD231PD one<>+0(SB), Y8, Y5
+	VFNMADD231PD number1<>+0(SB), Y9, Y7
+	VFNMADD231PD number1<>+0(SB), Y8, Y5
 	VADDPD       Y5, Y7, Y5
 	VADDPD       Y5, Y4, Y4
 	VMOVUPD      Y6, (AX)(R10*8)

@@ -30,7 +30,7 @@ func Moment(c []float64, n int, middle, half float64, scratch []float64) float64
 	for ; n > 0; n-- {
 		below := 0.0
 		for j := range n {
-			below, b[j] = b[j], middle*b[j]+half*(fromBelow[j]*below+fromAbove[j]*b[j+1])
+			below, b[j] = b[j], middle*b[j]+half*(TimesS[j].Below*below+TimesS[j].Above*b[j+1])
 		}
 	}
 	return b[0]

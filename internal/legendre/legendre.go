@@ -22,8 +22,8 @@ var Steps [MaxWidth]Step
 // Squares holds ∫₀¹ p_k² = 1/(2k+1). It is read-only.
 var Squares [MaxWidth + 2]float64
 
-// Multiplying a row b by s gives (s·b)[j] = fromBelow[j]·b[j−1] + fromAbove[j]·b[j+1].
-var fromBelow, fromAbove [MaxWidth]float64
+// TimesS multiplies a row b by s: (s·b)[j] = Below·b[j−1] + Above·b[j+1]. The assembly knows the layout.
+var TimesS [MaxWidth]struct{ Below, Above float64 }
 
 func init() {
 	for i := range Squares {
@@ -32,7 +32,7 @@ func init() {
 	for i := range MaxWidth {
 		k := float64(i)
 		Steps[i] = Step{Rise: (2*k + 1) / (k + 1), Fall: -(k + 1) / (k + 2)}
-		fromBelow[i], fromAbove[i] = k/(2*k-1), (k+1)/(2*k+3)
+		TimesS[i].Below, TimesS[i].Above = k/(2*k-1), (k+1)/(2*k+3)
 	}
 }
 
@@ -63,10 +63,10 @@ func Restrict(dst, c []float64, start, width float64, scratch []float64) {
 		top := n - 1 - k
 		below := 0.0
 		for j := range top {
-			b2[j] = fall*b2[j] + shift*b1[j] + slope*(fromBelow[j]*below+fromAbove[j]*b1[j+1])
+			b2[j] = fall*b2[j] + shift*b1[j] + slope*(TimesS[j].Below*below+TimesS[j].Above*b1[j+1])
 			below = b1[j]
 		}
-		b2[top] = slope * fromBelow[top] * below
+		b2[top] = slope * TimesS[top].Below * below
 		b2[0] += c[k]
 		b1, b2 = b2, b1
 	}

@@ -15,7 +15,7 @@ func AddProjection(dst, c []float64, start, width float64, scratch []float64) {
 		shift, slope := Steps[k-1].Rise*centre, Steps[k-1].Rise*width
 		below, moment := 0.0, 0.0
 		for j := range k + 1 {
-			before[j] = fall*before[j] + shift*here[j] + slope*(fromBelow[j]*below+fromAbove[j]*here[j+1])
+			before[j] = fall*before[j] + shift*here[j] + slope*(TimesS[j].Below*below+TimesS[j].Above*here[j+1])
 			below = here[j]
 			if j < len(c) {
 				moment += before[j] * Squares[j] * c[j]

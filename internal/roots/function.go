@@ -139,9 +139,9 @@ func gather[T any](f *Function, visit func(w *worker, b block) T) []T {
 	return results
 }
 
-// inOrder has the cores prepare a batch of blocks at a time, of at least the given length, and passes each batch to
+// inOrder has the cores prepare a batch of blocks at a time, of at least the given length, and passes each result to
 // take. Every batch is made in the same memory.
-func inOrder[T any](f *Function, length int, prepare func(w *worker, b block, result *T), take func(batch []T)) {
+func inOrder[T any](f *Function, length int, prepare func(w *worker, b block, result *T), take func(result *T)) {
 	_, count := f.blocks()
 	batch := make([]T, min(count, max(length, 4*runtime.GOMAXPROCS(0))))
 	for first := 0; first < count; first += len(batch) {
@@ -149,7 +149,9 @@ func inOrder[T any](f *Function, length int, prepare func(w *worker, b block, re
 		parallel.For(len(batch), 1, func(k, _ int) {
 			f.with(first+k, func(w *worker, b block) { prepare(w, b, &batch[k]) })
 		})
-		take(batch)
+		for k := range batch {
+			take(&batch[k])
+		}
 	}
 }
 

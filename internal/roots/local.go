@@ -24,11 +24,7 @@ func (f *Function) LocalExtremes(direction float64) (xs, ys []float64) {
 		return len(trial.xs)
 	})
 	c := climber{direction: direction, xs: make([]float64, 0, most), ys: make([]float64, 0, most)}
-	inOrder(f, 0, stopsOf, func(batch [][]stop) {
-		for _, stops := range batch {
-			c.climb(stops)
-		}
-	})
+	inOrder(f, 0, stopsOf, func(stops *[]stop) { c.climb(*stops) })
 	if c.leaveTop(); len(c.xs) == 0 {
 		return nil, nil
 	}

@@ -101,11 +101,7 @@ func (f *Function) zeroSet(flat bool) zeroSet {
 	})
 	all := zeroJoiner{zeroSet: newZeroSet(flat, most), survey: s}
 	_, count := f.blocks()
-	inOrder(f, count/64, zerosOf, func(batch []blockZeros) {
-		for i := range batch {
-			all.take(&batch[i])
-		}
-	})
+	inOrder(f, count/64, zerosOf, all.take)
 	if all.finish(); all.len() == 0 {
 		return zeroSet{}
 	}

@@ -59,9 +59,6 @@ func number(value float64) operand.Mem {
 	return vectorOf(strings.ReplaceAll(fmt.Sprint("number", value), ".", "_"), value)
 }
 
-func one() operand.Mem  { return vectorOf("one", 1) }
-func zero() operand.Mem { return vectorOf("zero", 0) }
-
 // compare returns the mask of a predicate b.
 func compare(a operand.Op, predicate operand.U8, b operand.Op) reg.VecVirtual {
 	mask := build.YMM()
@@ -102,7 +99,7 @@ func (l *locating) load(i reg.Register) reg.VecVirtual {
 
 // clamp holds cell numbers inside the mesh. VMAXPD gives its first operand for NaN.
 func (l *locating) clamp(cell reg.VecVirtual) {
-	build.VMAXPD(zero(), cell, cell)
+	build.VMAXPD(number(0), cell, cell)
 	build.VMINPD(l.field(last), cell, cell)
 }
 
@@ -113,7 +110,7 @@ func whole(v reg.VecVirtual) reg.VecVirtual {
 }
 
 func (l *locating) store(i reg.Register, cell, t reg.VecVirtual) {
-	build.VMOVUPD(into(build.VSUBPD, one(), into(build.VADDPD, t, t)), element(l.places, i, sAt))
+	build.VMOVUPD(into(build.VSUBPD, number(1), into(build.VADDPD, t, t)), element(l.places, i, sAt))
 	build.VMOVDQU(whole(into(build.VMULPD, l.field(rowBytes), cell)), element(l.places, i, offsetAt))
 }
 
@@ -146,8 +143,8 @@ func (l *locating) locateEven(ends func(i reg.Register, cell, left, right reg.Ve
 		wrong := into(build.VORPD, before, after)
 		build.VTESTPD(wrong, wrong)
 		build.JZ(operand.LabelRef("found"))
-		build.VSUBPD(into(build.VANDPD, one(), before), cell, cell)
-		build.VADDPD(into(build.VANDPD, one(), after), cell, cell)
+		build.VSUBPD(into(build.VANDPD, number(1), before), cell, cell)
+		build.VADDPD(into(build.VANDPD, number(1), after), cell, cell)
 		l.clamp(cell)
 		ends(i, cell, left, right)
 		build.Label("found")
@@ -161,8 +158,8 @@ func locateUniform() {
 	l.locateEven(func(_ reg.Register, cell, left, right reg.VecVirtual) {
 		index := into(build.VADDPD, l.field(first), cell)
 		build.VADDPD(l.field(origin), into(build.VMULPD, l.field(step), index), left)
-		build.VADDPD(l.field(origin), into(build.VMULPD, l.field(step), into(build.VADDPD, one(), index)), right)
-		build.VBLENDVPD(compare(cell, equal, zero()), l.field(lo), left, left)
+		build.VADDPD(l.field(origin), into(build.VMULPD, l.field(step), into(build.VADDPD, number(1), index)), right)
+		build.VBLENDVPD(compare(cell, equal, number(0)), l.field(lo), left, left)
 		build.VBLENDVPD(compare(cell, equal, l.field(last)), l.field(hi), right, right)
 	})
 }

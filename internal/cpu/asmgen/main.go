@@ -91,7 +91,7 @@ func load(at operand.Mem) reg.VecVirtual {
 func zeros(count int) []reg.VecVirtual {
 	vectors := make([]reg.VecVirtual, count)
 	for i := range vectors {
-		vectors[i] = load(zero())
+		vectors[i] = load(number(0))
 	}
 	return vectors
 }

@@ -23,14 +23,14 @@ func cutLattice() {
 		"lists up to n cells as cuts of a mesh's formula, and counts them. The first one's row starts at target.")
 	cuts, breaks, n, i := param("cuts"), param("breaks"), param("n"), build.GP64()
 	first, step, origin, width := broadcastParam("first"), broadcastParam("step"), broadcastParam("origin"), broadcastParam("width")
-	density, target := into(build.VDIVPD, step, load(one())), plus(broadcastParam("target"), times(width, counting()))
+	density, target := into(build.VDIVPD, step, load(number(1))), plus(broadcastParam("target"), times(width, counting()))
 	build.XORQ(i, i)
 	build.Label("next")
 	x0, x1 := load(element(breaks, i, 0)), load(element(breaks, i, 8))
 	length := minus(x1, x0)
 	mid := plus(x0, times(length, number(0.5)))
 	index := floor(times(minus(mid, origin), density))
-	left, right := plus(origin, times(index, step)), plus(origin, times(plus(index, one()), step))
+	left, right := plus(origin, times(index, step)), plus(origin, times(plus(index, number(1)), step))
 	wrong := into(build.VANDPD, compare(x0, equal, left), compare(x1, equal, right))
 	build.VORPD(compare(mid, less, left), wrong, wrong)
 	build.VORPD(compare(mid, notLess, into(build.VMINPD, x1, right)), wrong, wrong)
@@ -56,7 +56,7 @@ func cutWindows(cuts, i reg.Register) (centre, width reg.VecVirtual) {
 		return into(build.VDIVPD, element(cuts, i, wholeAt), load(element(cuts, i, field)))
 	}
 	start, width := share(startAt), share(lengthAt)
-	return minus(plus(plus(start, start), width), one()), width
+	return minus(plus(plus(start, start), width), number(1)), width
 }
 
 func restrictCubics() {
@@ -88,7 +88,7 @@ func restrictRows() {
 		cuts := param("cuts")
 		centre, width := cutWindows(cuts, i)
 		in, b1, b2, k, top := loadLanes(param("src"), cuts, i, sourceAt, 8), param("scratch"), build.GP64(), param("width"), build.GP64()
-		nothing := load(zero())
+		nothing := load(number(0))
 		build.LEAQ(operand.Mem{Base: b1, Disp: 32}, b2) // the rows are interleaved
 		build.LEAQ(element(in.base, k, -8), in.base)
 		build.VMOVUPD(in.single(0), operand.Mem{Base: b1})
@@ -106,7 +106,7 @@ func restrictRows() {
 		build.VMOVUPD(nothing, place(b1, top, 1))
 		build.VMOVUPD(nothing, place(b2, top, 0))
 		rise, fall := stepConstants(k, -1)
-		shift, slope, below := times(rise, centre), times(rise, width), load(zero())
+		shift, slope, below := times(rise, centre), times(rise, width), load(number(0))
 		j, shares := build.GP64(), param("timesS")
 		share := func(side int) reg.VecVirtual {
 			return broadcast(operand.Mem{Base: shares, Index: j, Scale: 1, Disp: 8 * side})

@@ -85,8 +85,8 @@ func streamAddCompensated() {
 func twoSum(a, b reg.VecVirtual) (sum, dropped reg.VecVirtual) {
 	sum = plus(a, b)
 	part := minus(sum, a)
-	build.VFNMADD231PD(one(), minus(sum, part), a)
-	build.VFNMADD231PD(one(), part, b)
+	build.VFNMADD231PD(number(1), minus(sum, part), a)
+	build.VFNMADD231PD(number(1), part, b)
 	return sum, plus(a, b)
 }
 
