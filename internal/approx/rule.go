@@ -1,10 +1,7 @@
 package approx
 
 import (
-	"slices"
 	"sync"
-
-	"gonum.org/v1/gonum/integrate/quad"
 
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 )
@@ -36,16 +33,14 @@ func ruleOf(degree int) *rule {
 	r := &rules[degree]
 	r.once.Do(func() {
 		n := max(2*degree+4, 8)
-		r.nodes = make([]float64, n)
-		weights := make([]float64, n)
-		quad.Legendre{}.FixedLocations(r.nodes, weights, 0, 1)
-		slices.Sort(r.nodes) // the weights are symmetric
+		gauss := legendre.Gauss(n)
+		r.nodes = gauss.Nodes
 		for k := range degree + 1 {
 			unit := append(make([]float64, k), 1)
 			analysis, basis := make([]float64, n), make([]float64, n, n+2)
 			for i, t := range r.nodes {
 				basis[i] = legendre.Eval(unit, t)
-				analysis[i] = float64(2*k+1) * weights[i] * basis[i]
+				analysis[i] = float64(2*k+1) * gauss.Weights[i] * basis[i]
 			}
 			r.analysis, r.basis = append(r.analysis, analysis), append(r.basis, append(basis, legendre.Sign(k), 1))
 		}

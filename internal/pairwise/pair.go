@@ -1,8 +1,6 @@
 package pairwise
 
 import (
-	"gonum.org/v1/gonum/integrate/quad"
-
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
@@ -10,19 +8,17 @@ import (
 // pair holds the tables and scratch space for convolving one cell with another.
 type pair struct {
 	tables                  [2]*legendre.Table // for a wide first operand, and for a wide second
-	nodes, weights          []float64          // Gauss's rule on [0, 1]
+	rule                    *legendre.Rule
 	out, part, narrow, work []float64
 }
 
 func newPair(widthA, widthB int) *pair {
 	width := widthA + widthB
-	p := &pair{
+	return &pair{
 		tables: [2]*legendre.Table{legendre.Convolution(widthA, widthB), legendre.Convolution(widthB, widthA)},
-		nodes:  make([]float64, (width+1)/2), weights: make([]float64, (width+1)/2),
-		out: make([]float64, width), part: make([]float64, width), narrow: make([]float64, width), work: make([]float64, width),
+		rule:   legendre.Gauss((width + 1) / 2),
+		out:    make([]float64, width), part: make([]float64, width), narrow: make([]float64, width), work: make([]float64, width),
 	}
-	quad.Legendre{}.FixedLocations(p.nodes, p.weights, 0, 1)
-	return p
 }
 
 // convolve adds the convolution of two cells to sums.
@@ -33,10 +29,10 @@ func (p *pair) convolve(wide, narrow cell, sums *tree) {
 	}
 	w, v := wide.hi-wide.lo, narrow.hi-narrow.lo
 	ratio, part := v/w, p.part[:len(wide.row)]
-	corners := [4]point{exactSum(wide.lo, narrow.lo), exactSum(wide.lo, narrow.hi), exactSum(wide.hi, narrow.lo), exactSum(wide.hi, narrow.hi)}
+	corners := [4]rounding.Pair{rounding.ExactSum(wide.lo, narrow.lo), rounding.ExactSum(wide.lo, narrow.hi), rounding.ExactSum(wide.hi, narrow.lo), rounding.ExactSum(wide.hi, narrow.hi)}
 	var at [4]int
 	for i, corner := range corners {
-		at[i] = sums.index(corner.rounded)
+		at[i] = sums.index(corner.Hi)
 	}
 	if at[1] > at[2] { // the widths are equal but for rounding
 		at[1] = at[2]
@@ -52,9 +48,9 @@ func (p *pair) convolve(wide, narrow cell, sums *tree) {
 	if at[1] < at[2] {
 		out := p.out[:len(part)]
 		clear(out)
-		for n, u := range p.nodes {
+		for n, u := range p.rule.Nodes {
 			legendre.Restrict(part, wide.row, ratio*(1-u), 1-ratio, p.work)
-			weight := p.weights[n] * legendre.Eval(narrow.row, u)
+			weight := p.rule.Weights[n] * legendre.Eval(narrow.row, u)
 			for k, c := range part {
 				out[k] += weight * c
 			}
@@ -74,12 +70,4 @@ func reflect(dst, row []float64) []float64 {
 		dst[k] = legendre.Sign(k) * c
 	}
 	return dst[:len(row)]
-}
-
-// point is a sum of two breakpoints with what rounding took from it, which a narrow piece would feel.
-type point struct{ rounded, lost float64 }
-
-func exactSum(a, b float64) point {
-	sum, lost := rounding.Sum(a, b)
-	return point{sum, lost}
 }

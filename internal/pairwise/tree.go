@@ -5,11 +5,12 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 // piece is scale times a polynomial on the interval of the given start and width.
 type piece struct {
-	start        point
+	start        rounding.Pair
 	width, scale float64
 	row          []float64
 }
@@ -65,7 +66,7 @@ func (t *tree) descend(p *piece, first, last, from, to int) {
 }
 
 func (t *tree) addTo(p *piece, from, to int) {
-	start := (t.breaks[from] - p.start.rounded - p.start.lost) / p.width
+	start := (t.breaks[from] - p.start.Hi - p.start.Lo) / p.width
 	length := (t.breaks[to] - t.breaks[from]) / p.width
 	// Rounded breakpoints may lie outside the piece. A polynomial stays tame only this far beyond its ends.
 	reach := 1 / float64(len(p.row)*len(p.row))
@@ -97,7 +98,7 @@ func (t *tree) expandNode(from, to int) {
 		return
 	}
 	mid := (from + to) / 2
-	p := piece{start: point{rounded: t.breaks[from]}, width: t.breaks[to] - t.breaks[from], scale: 1, row: t.node(from, to)}
+	p := piece{start: rounding.Pair{Hi: t.breaks[from]}, width: t.breaks[to] - t.breaks[from], scale: 1, row: t.node(from, to)}
 	t.addTo(&p, from, mid)
 	t.addTo(&p, mid, to)
 	t.expandNode(from, mid)

@@ -55,8 +55,8 @@ func Gaussian(sigma float64) (*Filter, error) {
 	a, in, out := zeros(order, order), make([]float64, order), make([]float64, order)
 	for i, mode := range dericheModes {
 		pole, k := cmplx.Rect(math.Exp(-mode.decay/sigma), mode.turn/sigma), 2*i
-		a.at(k, k).hi, a.at(k, k+1).hi = real(pole), -imag(pole)
-		a.at(k+1, k).hi, a.at(k+1, k+1).hi = imag(pole), real(pole)
+		a.at(k, k).Hi, a.at(k, k+1).Hi = real(pole), -imag(pole)
+		a.at(k+1, k).Hi, a.at(k+1, k+1).Hi = imag(pole), real(pole)
 		in[k], out[k], out[k+1] = 1, mode.cos, mode.sin
 	}
 	f := newFilter(a, in, out)

@@ -6,38 +6,18 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
-// wide is a number of about 32 digits, as an unevaluated sum.
-type wide struct{ hi, lo float64 }
-
-func exactSum(a, b float64) wide {
-	sum, lost := rounding.Sum(a, b)
-	return wide{sum, lost}
-}
-
-func (a wide) plus(b wide) wide {
-	sum := exactSum(a.hi, b.hi)
-	return exactSum(sum.hi, sum.lo+a.lo+b.lo)
-}
-
-func (a wide) negated() wide { return wide{-a.hi, -a.lo} }
-
-func (a wide) times(b wide) wide {
-	product := float64(a.hi * b.hi) // the conversion forbids fusing
-	return exactSum(product, math.FMA(a.hi, b.hi, -product)+a.hi*b.lo+a.lo*b.hi)
-}
-
 // matrix is small and dense, row by row. Its digits to spare keep high powers right to the last bit of a float64.
 type matrix struct {
 	rows, cols int
-	values     []wide
+	values     []rounding.Pair
 }
 
-func zeros(rows, cols int) matrix { return matrix{rows, cols, make([]wide, rows*cols)} }
+func zeros(rows, cols int) matrix { return matrix{rows, cols, make([]rounding.Pair, rows*cols)} }
 
 func identity(n int) matrix {
 	m := zeros(n, n)
 	for i := range n {
-		m.at(i, i).hi = 1
+		m.at(i, i).Hi = 1
 	}
 	return m
 }
@@ -45,19 +25,19 @@ func identity(n int) matrix {
 func matrixOf(rows int, values ...float64) matrix {
 	m := zeros(rows, len(values)/rows)
 	for i, v := range values {
-		m.values[i].hi = v
+		m.values[i].Hi = v
 	}
 	return m
 }
 
-func (m matrix) at(i, j int) *wide { return &m.values[i*m.cols+j] }
+func (m matrix) at(i, j int) *rounding.Pair { return &m.values[i*m.cols+j] }
 
 func (m matrix) row(i int) matrix { return matrix{1, m.cols, m.values[i*m.cols:][:m.cols]} }
 
 func (m matrix) rounded() []float64 {
 	values := make([]float64, len(m.values))
 	for i, v := range m.values {
-		values[i] = v.hi
+		values[i] = v.Hi
 	}
 	return values
 }
@@ -65,7 +45,7 @@ func (m matrix) rounded() []float64 {
 func (m matrix) plus(other matrix) matrix {
 	sum := zeros(m.rows, m.cols)
 	for i, v := range m.values {
-		sum.values[i] = v.plus(other.values[i])
+		sum.values[i] = v.Add(other.values[i])
 	}
 	return sum
 }
@@ -75,7 +55,7 @@ func (m matrix) times(other matrix) matrix {
 	for i := range m.rows {
 		for k := range m.cols {
 			for j := range other.cols {
-				*product.at(i, j) = product.at(i, j).plus(m.at(i, k).times(*other.at(k, j)))
+				*product.at(i, j) = product.at(i, j).Add(m.at(i, k).Mul(*other.at(k, j)))
 			}
 		}
 	}
@@ -96,7 +76,7 @@ const negligible = 0x1p-128
 // vanished reports whether every entry is negligible.
 func (m matrix) vanished() bool {
 	for _, v := range m.values {
-		if !(math.Abs(v.hi) < negligible) {
+		if !(math.Abs(v.Hi) < negligible) {
 			return false
 		}
 	}

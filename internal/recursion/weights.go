@@ -9,6 +9,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 // OneSided returns the filter y[j] = w[0]·x[j] − Σ w[k]·y[j−k].
@@ -28,9 +29,9 @@ func OneSided(w []float64) (*Filter, error) {
 	}
 	companion := zeros(order, order)
 	for k := range order {
-		companion.at(order-1, k).hi = -w[order-k]
+		companion.at(order-1, k).Hi = -w[order-k]
 		if k > 0 {
-			companion.at(k-1, k).hi = 1
+			companion.at(k-1, k).Hi = 1
 		}
 	}
 	var poles mat.Eigen
@@ -64,12 +65,12 @@ func newtonBasis(poles []complex128) matrix {
 		grid := math.Ldexp(0.25, math.Ilogb(max(math.Abs(cmplx.Abs(pole)-1), 0x1p-20)))
 		c, d := math.Round(real(pole)/grid)*grid, math.Round(imag(pole)/grid)*grid
 		for j := range k + 1 {
-			next := basis.at(k, j).times(wide{hi: -c})
+			next := basis.at(k, j).Mul(rounding.Pair{Hi: -c})
 			if j > 0 {
-				next = next.plus(*basis.at(k, j-1))
+				next = next.Add(*basis.at(k, j-1))
 			}
 			if d < 0 { // the second of a pair
-				next = next.plus(basis.at(k-1, j).times(wide{hi: d * d}))
+				next = next.Add(basis.at(k-1, j).Mul(rounding.Pair{Hi: d * d}))
 			}
 			*basis.at(k+1, j) = next
 		}
@@ -82,7 +83,7 @@ func unitLowerInverse(m matrix) matrix {
 	for i := range m.rows {
 		for k := range i {
 			for j := range k + 1 {
-				*inverse.at(i, j) = inverse.at(i, j).plus(m.at(i, k).times(*inverse.at(k, j)).negated())
+				*inverse.at(i, j) = inverse.at(i, j).Add(m.at(i, k).Mul(*inverse.at(k, j)).Neg())
 			}
 		}
 	}

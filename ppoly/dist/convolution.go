@@ -4,7 +4,9 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/parallel"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 const (
@@ -21,9 +23,9 @@ const (
 
 // convolution is the target f∗g. Each value is a sum of positive terms, so it is accurate however small it is.
 type convolution struct {
-	f, g        *density // g has the fewer cells
-	full, cubic *rule    // exact for the product of two rows, and of two cubics
-	pivot       float64  // tails are taken leftwards from points left of it, and otherwise rightwards
+	f, g        *density       // g has the fewer cells
+	full, cubic *legendre.Rule // exact for the product of two rows, and of two cubics
+	pivot       float64        // tails are taken leftwards from points left of it, and otherwise rightwards
 	tails       map[float64]tail
 	work        atomic.Int64
 }
@@ -36,7 +38,7 @@ func newConvolution(f, g *density) *convolution {
 	}
 	nodes := (f.degree() + g.degree() + 3) / 2
 	return &convolution{
-		f: f, g: g, full: gaussRule((nodes + 3) &^ 3), cubic: gaussRule(4),
+		f: f, g: g, full: legendre.Gauss((nodes + 3) &^ 3), cubic: legendre.Gauss(4),
 		pivot: f.middle() + g.middle(), tails: map[float64]tail{},
 	}
 }
@@ -47,25 +49,25 @@ type overlap struct {
 	i, j             int
 	inF, inG, length float64
 	rowF, rowG       []float64 // as much of the rows as matters
-	rule             *rule
+	rule             *legendre.Rule
 }
 
 // overlaps visits the parts of ∫ f(s)·g(x − s) ds.
-func (c *convolution) overlaps(x point, visit func(overlap)) {
+func (c *convolution) overlaps(x rounding.Pair, visit func(overlap)) {
 	f, g := c.f, c.g
-	firstJ, lastJ := g.find(x.plus(-f.last())), g.find(x.plus(-f.first()))
-	right := x.plus(-g.breaks[firstJ])
+	firstJ, lastJ := g.find(x.Add(rounding.Pair{Hi: -f.last()})), g.find(x.Add(rounding.Pair{Hi: -f.first()}))
+	right := x.Add(rounding.Pair{Hi: -g.breaks[firstJ]})
 	i, work := f.find(right), 0
 	for j := firstJ; j <= lastJ; j++ {
-		left, v := x.plus(-g.breaks[j+1]), g.width(j) // g's cell covers s from left to right
+		left, v := x.Add(rounding.Pair{Hi: -g.breaks[j+1]}), g.width(j) // g's cell covers s from left to right
 		for ; ; i-- {
-			w, reach, start := f.width(i), right.minus(f.breaks[i]), left.minus(f.breaks[i])
+			w, reach, start := f.width(i), right.Minus(f.breaks[i]), left.Minus(f.breaks[i])
 			o := overlap{i: i, j: j, inF: max(start, 0), inG: min(reach, v), rowF: f.rows[i], rowG: g.rows[j], rule: c.full}
 			// The length is measured in the narrower cell, where it has more digits.
 			if w <= v {
 				o.length = min(reach, w) - o.inF
 			} else {
-				o.length = o.inG - max(right.minus(f.breaks[i+1]), 0)
+				o.length = o.inG - max(right.Minus(f.breaks[i+1]), 0)
 			}
 			if o.length > 0 {
 				// Poles and heavy tails have hundreds of tiny cells, whose later coefficients are orthogonal to a cubic.
@@ -75,7 +77,7 @@ func (c *convolution) overlaps(x point, visit func(overlap)) {
 					o.rowG, o.rule = o.rowG[:min(len(o.rowG), 4)], c.cubic
 				}
 				visit(o)
-				work += overlapWork + len(o.rule.nodes)*(len(o.rowF)+len(o.rowG))
+				work += overlapWork + len(o.rule.Nodes)*(len(o.rowF)+len(o.rowG))
 			}
 			if start >= 0 || i == 0 {
 				break
@@ -87,19 +89,19 @@ func (c *convolution) overlaps(x point, visit func(overlap)) {
 }
 
 func (c *convolution) sample(a, b float64, s *samples) {
-	parallel.For(sampleCount, parallel.Grain(c.g.cells()*len(c.full.nodes)*c.f.degree()), func(from, to int) {
+	parallel.For(sampleCount, parallel.Grain(c.g.cells()*len(c.full.Nodes)*c.f.degree()), func(from, to int) {
 		for n := from; n < to; n++ {
-			s.values[n], s.noise[n] = c.at(exactSum(a, samplePlaces[n]*(b-a)))
+			s.values[n], s.noise[n] = c.at(rounding.ExactSum(a, samplePlaces[n]*(b-a)))
 		}
 	})
 }
 
-func (c *convolution) at(x point) (value, noise float64) {
+func (c *convolution) at(x rounding.Pair) (value, noise float64) {
 	c.overlaps(x, func(o overlap) {
 		w, v := c.f.width(o.i), c.g.width(o.j)
 		var product, sumF, sumG float64
-		for k := 0; k < len(o.rule.nodes); k += 4 {
-			nodes, weights := o.rule.nodes[k:k+4], o.rule.weights[k:k+4]
+		for k := 0; k < len(o.rule.Nodes); k += 4 {
+			nodes, weights := o.rule.Nodes[k:k+4], o.rule.Weights[k:k+4]
 			f0, f1, f2, f3 := evalFour(o.rowF, nodes, o.inF/w, o.length/w)
 			g0, g1, g2, g3 := evalFour(o.rowG, nodes, o.inG/v, -o.length/v)
 			f0, f1, f2, f3 = f0*weights[0]*o.length, f1*weights[1]*o.length, f2*weights[2]*o.length, f3*weights[3]*o.length
@@ -120,21 +122,21 @@ func (c *convolution) tail(x float64) tail {
 	}
 	f, g := c.f, c.g
 	// side picks that side from those of a density.
-	side, edge := func(below, _ float64) float64 { return below }, exactSum(x, -f.last())
+	side, edge := func(below, _ float64) float64 { return below }, rounding.ExactSum(x, -f.last())
 	if x >= c.pivot {
-		side, edge = func(_, above float64) float64 { return above }, exactSum(x, -f.first())
+		side, edge = func(_, above float64) float64 { return above }, rounding.ExactSum(x, -f.first())
 	}
 	j := g.find(edge)
 	t := tail{mass: side(g.sides(j, edge)), noise: g.noise[j] * g.width(j)}
-	c.overlaps(point{rounded: x}, func(o overlap) {
+	c.overlaps(rounding.Pair{Hi: x}, func(o overlap) {
 		w, v := f.width(o.i), g.width(o.j)
 		if len(o.rowF) <= f.degree() { // the whole row is integrated here
 			o.rule = c.full
 		}
-		for k := 0; k < len(o.rule.nodes); k += 4 {
-			g0, g1, g2, g3 := evalFour(o.rowG, o.rule.nodes[k:k+4], o.inG/v, -o.length/v)
+		for k := 0; k < len(o.rule.Nodes); k += 4 {
+			g0, g1, g2, g3 := evalFour(o.rowG, o.rule.Nodes[k:k+4], o.inG/v, -o.length/v)
 			for n, value := range [4]float64{g0, g1, g2, g3} {
-				at, weight := o.inF+o.length*o.rule.nodes[k+n], o.length*o.rule.weights[k+n]
+				at, weight := o.inF+o.length*o.rule.Nodes[k+n], o.length*o.rule.Weights[k+n]
 				beyond := side(f.split(o.i, at, w-at))
 				t.mass += weight * value * beyond
 				t.noise += weight * (g.noise[o.j]*beyond + math.Abs(value)*(f.noise[o.i]*w))

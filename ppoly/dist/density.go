@@ -83,10 +83,10 @@ func (f *density) mass(i int) float64  { return max(f.rows[i][0], 0) * f.width(i
 func (f *density) middle() float64 { return f.breaks[sort.SearchFloat64s(f.below, 0.5)-1] }
 
 // find returns the cell that holds x, or the nearer end cell.
-func (f *density) find(x point) int {
+func (f *density) find(x rounding.Pair) int {
 	lo, hi := 0, f.cells()-1
 	for lo < hi {
-		if mid := (lo + hi) / 2; x.minus(f.breaks[mid+1]) < 0 {
+		if mid := (lo + hi) / 2; x.Minus(f.breaks[mid+1]) < 0 {
 			hi = mid
 		} else {
 			lo = mid + 1
@@ -96,14 +96,14 @@ func (f *density) find(x point) int {
 }
 
 // value returns the density at x by the polynomial of cell i.
-func (f *density) value(i int, x point) float64 {
-	return legendre.Eval(f.rows[i], clamp(x.minus(f.breaks[i])/f.width(i), 0, 1))
+func (f *density) value(i int, x rounding.Pair) float64 {
+	return legendre.Eval(f.rows[i], clamp(x.Minus(f.breaks[i])/f.width(i), 0, 1))
 }
 
 // sides returns the probabilities on either side of x, which lies in cell i or beyond it if that is an end cell.
-func (f *density) sides(i int, x point) (below, above float64) {
+func (f *density) sides(i int, x rounding.Pair) (below, above float64) {
 	w := f.width(i)
-	return f.split(i, clamp(x.minus(f.breaks[i]), 0, w), clamp(-x.minus(f.breaks[i+1]), 0, w))
+	return f.split(i, clamp(x.Minus(f.breaks[i]), 0, w), clamp(-x.Minus(f.breaks[i+1]), 0, w))
 }
 
 // split is sides for the point at the given distances from the ends of cell i.
@@ -170,7 +170,7 @@ func (f *density) between(lo, hi float64) (breaks []float64, rows [][]float64) {
 	lo, hi = max(lo, f.first()), min(hi, f.last())
 	breaks = []float64{lo}
 	scratch := make([]float64, f.degree()+1)
-	for i := f.find(point{rounded: lo}); lo < hi; i++ {
+	for i := f.find(rounding.Pair{Hi: lo}); lo < hi; i++ {
 		end, row := min(hi, f.breaks[i+1]), slices.Clone(f.rows[i])
 		if w := f.width(i); end-lo < w {
 			legendre.Restrict(row, f.rows[i], (lo-f.breaks[i])/w, (end-lo)/w, scratch)
@@ -185,21 +185,6 @@ func (f *density) poly(op string) ppoly.Poly {
 	fault.Check(op, err)
 	return p
 }
-
-// point is a sum together with what rounding took from it, which a narrow cell would feel.
-type point struct{ rounded, lost float64 }
-
-func exactSum(a, b float64) point {
-	sum, lost := rounding.Sum(a, b)
-	return point{sum, lost}
-}
-
-func (p point) plus(x float64) point {
-	sum := exactSum(p.rounded, x)
-	return exactSum(sum.rounded, sum.lost+p.lost)
-}
-
-func (p point) minus(x float64) float64 { return p.rounded - x + p.lost }
 
 func clamp(x, lo, hi float64) float64 {
 	if x < lo {

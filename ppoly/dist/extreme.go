@@ -1,6 +1,10 @@
 package dist
 
-import "math"
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/rounding"
+)
 
 // Maximum returns the distribution of max(X, Y), for independent X of d and Y of e.
 func (d Dist) Maximum(e Dist) Dist { return d.maximum("Dist.Maximum", e) }
@@ -48,18 +52,18 @@ type greater struct{ f, g *density }
 type reading struct{ value, valueNoise, below, belowNoise, above float64 }
 
 // read takes a point that is not left of the density.
-func (f *density) read(x point) reading {
-	if x.minus(f.last()) >= 0 {
+func (f *density) read(x rounding.Pair) reading {
+	if x.Minus(f.last()) >= 0 {
 		return reading{below: 1}
 	}
 	i := f.find(x)
 	below, above := f.sides(i, x)
-	return reading{f.value(i, x), f.noise[i], below, epsilon*below + f.noise[i]*x.minus(f.breaks[i]), above}
+	return reading{f.value(i, x), f.noise[i], below, epsilon*below + f.noise[i]*x.Minus(f.breaks[i]), above}
 }
 
 func (m greater) sample(a, b float64, s *samples) {
 	for n, t := range samplePlaces {
-		x := exactSum(a, t*(b-a))
+		x := rounding.ExactSum(a, t*(b-a))
 		f, g := m.f.read(x), m.g.read(x)
 		s.values[n] = f.value*g.below + f.below*g.value
 		s.noise[n] = f.valueNoise*g.below + math.Abs(f.value)*g.belowNoise + g.valueNoise*f.below + math.Abs(g.value)*f.belowNoise
@@ -69,7 +73,7 @@ func (m greater) sample(a, b float64, s *samples) {
 func (m greater) mass(a, b float64) (mass, uncertainty float64) {
 	var below, above, noise [2]float64
 	for n, x := range [2]float64{a, b} {
-		f, g := m.f.read(point{rounded: x}), m.g.read(point{rounded: x})
+		f, g := m.f.read(rounding.Pair{Hi: x}), m.g.read(rounding.Pair{Hi: x})
 		below[n], above[n] = f.below*g.below, f.above+f.below*g.above
 		noise[n] = noiseMargin * (f.belowNoise*g.below + f.below*g.belowNoise)
 	}

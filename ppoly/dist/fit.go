@@ -8,6 +8,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 const (
@@ -228,7 +229,7 @@ func newNearestCut(a, b float64) nearestCut { return nearestCut{a, b, a + (b-a)/
 // offer offers f's breakpoints, moved by shift.
 func (c *nearestCut) offer(f *density, shift float64) {
 	middle := c.a + (c.b-c.a)/2
-	i := f.find(exactSum(middle, -shift))
+	i := f.find(rounding.ExactSum(middle, -shift))
 	for _, x := range f.breaks[i : i+2] {
 		// A place within rounding of an end is that end, reached by another sum.
 		x, margin := x+shift, 4*epsilon*math.Abs(x+shift)

@@ -2,9 +2,6 @@ package dist
 
 import (
 	"math"
-	"sync"
-
-	"gonum.org/v1/gonum/integrate/quad"
 
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 )
@@ -17,24 +14,9 @@ const (
 	endMargin   = 0x1p-44
 )
 
-// rule is Gauss's rule on [0, 1].
-type rule struct{ nodes, weights []float64 }
-
-var rules sync.Map
-
-func gaussRule(n int) *rule {
-	if r, ok := rules.Load(n); ok {
-		return r.(*rule)
-	}
-	r := &rule{make([]float64, n), make([]float64, n)}
-	quad.Legendre{}.FixedLocations(r.nodes, r.weights, 0, 1)
-	rules.Store(n, r)
-	return r
-}
-
 // samplePlaces are the places of a cell's samples, from 0 to 1, and basis holds each p_k there.
 var samplePlaces, basis = func() (places [sampleCount]float64, values [fitWidth][sampleCount]float64) {
-	copy(places[:], gaussRule(gaussCount).nodes)
+	copy(places[:], legendre.Gauss(gaussCount).Nodes)
 	places[gaussCount], places[gaussCount+1] = endMargin, 1-endMargin
 	for k := range values {
 		unit := make([]float64, k+1)
@@ -49,7 +31,7 @@ var samplePlaces, basis = func() (places [sampleCount]float64, values [fitWidth]
 // project sets row to the L2 projection of the sampled function, and returns the largest residual.
 // Each coefficient comes from what the earlier ones left, so rounding shrinks with the coefficients.
 func project(row *[fitWidth]float64, values *[sampleCount]float64) (residual float64) {
-	left, weights := *values, gaussRule(gaussCount).weights
+	left, weights := *values, legendre.Gauss(gaussCount).Weights
 	for k := range row {
 		c := 0.0
 		for n, w := range weights {

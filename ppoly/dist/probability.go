@@ -4,14 +4,15 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 // PDF returns the density at x. It is never negative, and NaN only at NaN.
 func (d Dist) PDF(x float64) float64 {
 	d.check("Dist.PDF")
 	// The bounds and the density's ends differ by rounding, or by a tail that was dropped.
-	at, slack := exactSum(x, -d.origin), 4*epsilon*math.Abs(x)
-	if x < d.lo || x > d.hi || at.minus(d.f.first()) < -slack || at.minus(d.f.last()) > slack {
+	at, slack := rounding.ExactSum(x, -d.origin), 4*epsilon*math.Abs(x)
+	if x < d.lo || x > d.hi || at.Minus(d.f.first()) < -slack || at.Minus(d.f.last()) > slack {
 		return 0
 	}
 	if math.IsNaN(x) {
@@ -42,7 +43,7 @@ func (d Dist) sides(op string, x float64) (below, above float64) {
 	case x <= d.lo:
 		return 0, 1
 	}
-	at := exactSum(x, -d.origin)
+	at := rounding.ExactSum(x, -d.origin)
 	if below, above = d.f.sides(d.f.find(at), at); below <= above {
 		return below, 1 - below
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/internal/rounding"
 )
 
 // Quantile returns the least x with CDF(x) ≥ p, so a stretch without mass gives its left end. It never falls as p
@@ -50,7 +51,7 @@ func (d Dist) quantile(p, q float64) float64 {
 	left, right := rank(lo), rank(hi)
 	for right-left > 1 {
 		mid := left + (right-left)/2
-		if below, above := f.sides(i, exactSum(unrank(mid), -d.origin)); p <= q && below >= p || p > q && above <= q {
+		if below, above := f.sides(i, rounding.ExactSum(unrank(mid), -d.origin)); p <= q && below >= p || p > q && above <= q {
 			right = mid
 		} else {
 			left = mid

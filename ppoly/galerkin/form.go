@@ -3,8 +3,6 @@ package galerkin
 import (
 	"math"
 
-	"gonum.org/v1/gonum/integrate/quad"
-
 	"github.com/piecewisepoly/piecewise/internal/bridge"
 	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -23,11 +21,11 @@ const densityNodes = 8
 
 // term is one coefficient of a form, with the derivatives that it takes and a Gauss rule that is exact for it.
 type term struct {
-	mesh           mesh.Mesh
-	rows           []float64
-	width          int
-	test, trial    int
-	nodes, weights []float64
+	mesh        mesh.Mesh
+	rows        []float64
+	width       int
+	test, trial int
+	rule        *legendre.Rule
 }
 
 func (f form) terms(degree int) (terms []term) {
@@ -40,9 +38,7 @@ func (f form) terms(degree int) (terms []term) {
 			n += densityNodes
 		}
 		parts := bridge.Open(c)
-		t := term{parts.Mesh, parts.Data.Host(""), c.Degree() + 1, i / 2, min(i, 1), make([]float64, n), make([]float64, n)}
-		quad.Legendre{}.FixedLocations(t.nodes, t.weights, 0, 1)
-		terms = append(terms, t)
+		terms = append(terms, term{parts.Mesh, parts.Data.Host(""), c.Degree() + 1, i / 2, min(i, 1), legendre.Gauss(n)})
 	}
 	return terms
 }
@@ -96,10 +92,10 @@ func (e *elements) integrate(dst []float64, t *term, lo, hi float64) {
 			return
 		}
 		row := t.rows[cell*t.width:][:t.width]
-		for q, node := range t.nodes {
+		for q, node := range t.rule.Nodes {
 			along := node * (x1 - x0) // distances within cells keep their digits far from the origin
 			c := legendre.Eval(row, (x0-left+along)/(right-left))
-			e.addPoint(dst, c*t.weights[q]*(x1-x0), (x0-lo+along)/(hi-lo), lo, hi, t.test, t.trial)
+			e.addPoint(dst, c*t.rule.Weights[q]*(x1-x0), (x0-lo+along)/(hi-lo), lo, hi, t.test, t.trial)
 		}
 	}
 }
