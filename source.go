@@ -4,8 +4,7 @@ package piecewise
 
 import (
 	"embed"
-
-	"github.com/piecewisepoly/piecewise/internal/embedded"
+	"io/fs"
 )
 
 // The library's trees come whole. Of any other folder only Go files do, as a clone may also hold a user's venv or data.
@@ -13,4 +12,5 @@ import (
 //go:embed go.mod go.sum notebooks/*.ipynb display gpu internal kernels ppoly [^._]*/*.go [^._]*/*/*.go
 var source embed.FS
 
-func init() { embedded.Source = source }
+// Source returns the files that cells are built from, and the tutorials.
+func Source() fs.FS { return source }

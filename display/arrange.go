@@ -9,8 +9,8 @@ import (
 
 	"gonum.org/v1/plot"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/pipe"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/notebook/pipe"
 	"github.com/piecewisepoly/piecewise/ppoly"
 	"github.com/piecewisepoly/piecewise/ppoly/dist"
 	"github.com/piecewisepoly/piecewise/ppoly/wavelet"

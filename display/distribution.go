@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/piecewisepoly/piecewise/internal/pipe"
+	"github.com/piecewisepoly/piecewise/internal/notebook/pipe"
 	"github.com/piecewisepoly/piecewise/ppoly/dist"
 )
 

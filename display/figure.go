@@ -13,9 +13,9 @@ import (
 
 	"github.com/piecewisepoly/piecewise/display/internal/chart"
 	"github.com/piecewisepoly/piecewise/display/internal/render"
-	"github.com/piecewisepoly/piecewise/internal/atomicfile"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/pipe"
+	"github.com/piecewisepoly/piecewise/internal/base/atomicfile"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/notebook/pipe"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 

@@ -3,7 +3,7 @@ package display
 import (
 	"cmp"
 
-	"github.com/piecewisepoly/piecewise/internal/pipe"
+	"github.com/piecewisepoly/piecewise/internal/notebook/pipe"
 )
 
 const (

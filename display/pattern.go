@@ -8,7 +8,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/display/internal/chart"
 	"github.com/piecewisepoly/piecewise/display/internal/render"
-	"github.com/piecewisepoly/piecewise/internal/pipe"
+	"github.com/piecewisepoly/piecewise/internal/notebook/pipe"
 )
 
 // sparse is a matrix that knows its non-zeros, such as a galerkin.Matrix.

@@ -14,7 +14,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/piecewisepoly/piecewise/display/internal/render"
-	"github.com/piecewisepoly/piecewise/internal/pipe"
+	"github.com/piecewisepoly/piecewise/internal/notebook/pipe"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"os"
 	"sync"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/pipe"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/notebook/pipe"
 )
 
 // Show displays the values in order: in a notebook as rich output, elsewhere as text on standard output.

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/piecewisepoly/piecewise/display/internal/render"
-	"github.com/piecewisepoly/piecewise/internal/pipe"
+	"github.com/piecewisepoly/piecewise/internal/notebook/pipe"
 	"github.com/piecewisepoly/piecewise/ppoly"
 	"github.com/piecewisepoly/piecewise/ppoly/wavelet"
 )

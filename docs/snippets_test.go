@@ -26,7 +26,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/piecewisepoly/piecewise/internal/standby/autoimport"
+	"github.com/piecewisepoly/piecewise/internal/launch/standby/autoimport"
 )
 
 // A snippet is a fenced block of Go, with the declarations that a comment above it takes as given.

@@ -2,7 +2,7 @@ package gpu
 
 import (
 	"github.com/piecewisepoly/piecewise/internal/device"
-	"github.com/piecewisepoly/piecewise/internal/fold"
+	"github.com/piecewisepoly/piecewise/internal/engine/fold"
 )
 
 // Expr is a formula for the element in row i and column j of a table that is never stored. Building one computes

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/device"
-	"github.com/piecewisepoly/piecewise/internal/fault"
 )
 
 // Matrix is an immutable table of float64 values, stored row after row where an [Array] would be.

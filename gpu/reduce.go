@@ -3,10 +3,10 @@ package gpu
 import (
 	"fmt"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/fold"
+	"github.com/piecewisepoly/piecewise/internal/engine/fold"
 )
 
 // ReduceRows returns an array for each reduction, with one value for each row. All are found in one pass over the data.

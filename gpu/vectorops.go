@@ -3,8 +3,8 @@ package gpu
 import (
 	"math"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
 )
 
 // Abs sets v[i] = alpha·|x[i]|. A complex modulus overflows or underflows only if the result does.

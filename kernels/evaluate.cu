@@ -6,7 +6,8 @@
 
 enum { ZERO, EXTRAPOLATE, CLAMP, PERIODIC };
 
-__device__ inline double fold(double x, double lo, double hi) {
+// The point of [lo, hi] that stands for x: see engine.Outside.Point.
+__device__ inline double stand_in(double x, double lo, double hi) {
   if (OUTSIDE == ZERO || x >= lo && x < hi || x != x) return x;
   if (OUTSIDE == CLAMP) return fmin(fmax(x, lo), hi);
   if (isinf(x)) return quiet_nan();
@@ -30,7 +31,7 @@ __device__ inline double2 coefficients(const double* __restrict__ rows, i64 cell
 }
 
 __device__ inline double value_at(double x, const Mesh& m, const double* __restrict__ rows) {
-  x = fold(x, m.lo, m.hi);
+  x = stand_in(x, m.lo, m.hi);
   double t;
   i64 cell = m.locate(x, t);
   double2 pair;

@@ -6,11 +6,11 @@ package kernels
 
 import (
 	"embed"
-
-	"github.com/piecewisepoly/piecewise/internal/embedded"
+	"io/fs"
 )
 
 //go:embed *.cu *.cuh
 var files embed.FS
 
-func init() { embedded.Kernels = files }
+// Source returns the kernels (*.cu) and the headers that they share (*.cuh). It is for the CUDA engine, not for programs.
+func Source() fs.FS { return files }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/piecewisepoly/piecewise/internal/notebook"
+	"github.com/piecewisepoly/piecewise/internal/launch/ipynb"
 )
 
 var timedCells = []struct{ name, code string }{
@@ -34,7 +34,7 @@ func BenchmarkWarmCells(b *testing.B) {
 			sources = append(sources, fmt.Sprintf("%%%%\n%s\nfmt.Println(\"ended\", time.Now().UnixMicro(), %d)", cell.code, i))
 		}
 	}
-	var cells []notebook.Cell
+	var cells []ipynb.Cell
 	for b.Loop() {
 		cells = runCells(b, sources)[1:]
 	}
@@ -57,7 +57,7 @@ func BenchmarkWarmCells(b *testing.B) {
 	}
 }
 
-func runCells(b *testing.B, sources []string) []notebook.Cell {
+func runCells(b *testing.B, sources []string) []ipynb.Cell {
 	type object = map[string]any
 	var cells []object
 	for _, source := range sources {
@@ -72,7 +72,7 @@ func runCells(b *testing.B, sources []string) []notebook.Cell {
 	if said, err := exec.CommandContext(b.Context(), ppoly, "run", in, "-o", out).CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, said)
 	}
-	ran, err := notebook.Read(out)
+	ran, err := ipynb.Read(out)
 	must(b, err)
 	return ran
 }

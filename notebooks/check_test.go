@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/piecewisepoly/piecewise/internal/notebook"
+	"github.com/piecewisepoly/piecewise/internal/launch/ipynb"
 )
 
 // expectations are what a cell declares under "ppoly" in its metadata.
@@ -21,7 +21,7 @@ type expectations struct {
 	Fails    []string // the notebook stops at this cell, with these texts in its output
 }
 
-func expectationsOf(cell notebook.Cell) (want expectations, err error) {
+func expectationsOf(cell ipynb.Cell) (want expectations, err error) {
 	if declared, ok := cell.Metadata["ppoly"]; ok {
 		decoder := json.NewDecoder(bytes.NewReader(declared))
 		decoder.DisallowUnknownFields()
@@ -35,12 +35,12 @@ var (
 	showCall     = regexp.MustCompile(`(?m)^\s*display\.Show\(`)
 )
 
-func assertsSomething(cell notebook.Cell) bool {
+func assertsSomething(cell ipynb.Cell) bool {
 	return cell.Type == "code" && (cell.Metadata["ppoly"] != nil || testFunction.MatchString(string(cell.Source)))
 }
 
 // complaints lists what is wrong with an executed cell, including all that leaves nbconvert's exit code at 0.
-func complaints(cell notebook.Cell, want expectations) (found []string) {
+func complaints(cell ipynb.Cell, want expectations) (found []string) {
 	complain := func(format string, args ...any) { found = append(found, fmt.Sprintf(format, args...)) }
 	var displays int
 	var shown strings.Builder

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/piecewisepoly/piecewise/internal/notebook"
+	"github.com/piecewisepoly/piecewise/internal/launch/ipynb"
 )
 
 var scratch string
@@ -94,9 +94,9 @@ func untilDeadline(t *testing.T) context.Context {
 }
 
 // read returns a notebook's cells with what each expects.
-func read(t *testing.T, path string) ([]notebook.Cell, []expectations) {
+func read(t *testing.T, path string) ([]ipynb.Cell, []expectations) {
 	t.Helper()
-	cells, err := notebook.Read(path)
+	cells, err := ipynb.Read(path)
 	must(t, err)
 	wants := make([]expectations, len(cells))
 	for i, cell := range cells {
@@ -150,7 +150,7 @@ func testNotebook(t *testing.T, path string) {
 	}
 }
 
-func checkFailure(t *testing.T, number int, cell notebook.Cell, want expectations, log string, err error) {
+func checkFailure(t *testing.T, number int, cell ipynb.Cell, want expectations, log string, err error) {
 	if err == nil {
 		t.Fatalf("the notebook passed, but cell %d should fail", number)
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/piecewisepoly/piecewise/internal/approx"
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/analysis/approx"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 

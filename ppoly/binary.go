@@ -8,9 +8,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piecewisepoly/piecewise/internal/cpu"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
@@ -77,8 +77,8 @@ func headerOf(m *mesh.Mesh, degree int) (h binaryHeader, breaks []float64) {
 		h.Level, h.First = int64(m.Level), int64(m.First)
 	case mesh.Uniform:
 		h.First, h.Origin, h.Step, h.Lo, h.Hi = int64(m.First), m.Origin, m.Step, m.Lo, m.Hi
-	case mesh.Listed:
-		breaks = m.List.Breaks
+	default:
+		h.Kind, breaks = uint16(mesh.EvenList), m.List.Breaks
 	}
 	return h, breaks
 }
@@ -107,7 +107,7 @@ func decodeBinary(r io.Reader, size int) (Poly, error) {
 		m, err = storedPiece(Piece{D: int(h.Level), A: int(h.First), B: int(h.First) + cells})
 	case uint16(mesh.Uniform):
 		m, err = mesh.NewUniform(cells, int(h.First), h.Origin, h.Step, h.Lo, h.Hi)
-	case uint16(mesh.Listed):
+	case uint16(mesh.EvenList):
 		m, err = mesh.FromBreaks(breaks)
 	default:
 		return Poly{}, fault.Cause(fault.Damaged, "unknown kind of mesh %d", h.Kind)
@@ -158,7 +158,7 @@ func readBinary(r io.Reader, size int) (h binaryHeader, breaks, values []float64
 	if err != nil {
 		return h, nil, nil, err
 	}
-	if h.Kind == uint16(mesh.Listed) {
+	if h.Kind == uint16(mesh.EvenList) {
 		breaks = floats(int(h.Cells) + 1)
 	}
 	values = floats(int(h.Cells) * (int(h.Degree) + 1))
@@ -186,7 +186,7 @@ func openBinary(head []byte, size int) (h binaryHeader, err error) {
 		return h, err
 	}
 	values := float64(h.Cells) * (float64(h.Degree) + 1)
-	if h.Kind == uint16(mesh.Listed) {
+	if h.Kind == uint16(mesh.EvenList) {
 		values += float64(h.Cells) + 1
 	}
 	if h.Cells < 0 || 8*values != float64(end-bodyAt) {

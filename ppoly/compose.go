@@ -3,8 +3,8 @@ package ppoly
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/approx"
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/analysis/approx"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 

@@ -1,11 +1,11 @@
 package ppoly
 
 import (
+	"github.com/piecewisepoly/piecewise/internal/analysis/pairwise"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
-	"github.com/piecewisepoly/piecewise/internal/pairwise"
 )
 
 // directCells is the length of the shorter operand up to which the direct sum is used. It costs at most a few times
@@ -33,7 +33,7 @@ func (f Poly) convolve(op string, q Poly, allowFFT bool) Poly {
 	if !f.mesh.EvenInside() && q.mesh.EvenInside() {
 		f, q = q, f
 	}
-	if n := f.mesh.N; f.mesh.EvenInside() && (q.mesh.Step > 0 || q.mesh.EvenInside()) {
+	if n := f.mesh.N; f.mesh.EvenInside() && (q.mesh.Kind != mesh.UnevenList || q.mesh.EvenInside()) {
 		// Only the two cut cells need to go pair by pair.
 		var parts []Poly
 		for _, cells := range [][2]int{{0, 1}, {1, n - 1}, {n - 1, n}} {

@@ -3,14 +3,14 @@ package ppoly
 import (
 	"slices"
 
-	"github.com/piecewisepoly/piecewise/internal/cpu"
+	"github.com/piecewisepoly/piecewise/internal/analysis/roots"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/legendre"
-	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
-	"github.com/piecewisepoly/piecewise/internal/roots"
 )
 
 // Abs returns |f(x)|, of the same degree, with a new breakpoint wherever f changes sign inside a cell.

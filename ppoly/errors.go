@@ -3,7 +3,7 @@ package ppoly
 import (
 	"errors"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
 // Error is the type of every error that this module returns or panics with. Its field Op names the operation, and Err

@@ -2,11 +2,11 @@ package ppoly
 
 import (
 	"github.com/piecewisepoly/piecewise/gpu"
-	"github.com/piecewisepoly/piecewise/internal/cpu"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 )
 
 // At returns f(x). It is NaN at NaN, and 0 at ±Inf and anywhere else outside the bounds.

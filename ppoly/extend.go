@@ -2,8 +2,8 @@ package ppoly
 
 import (
 	"github.com/piecewisepoly/piecewise/gpu"
-	"github.com/piecewisepoly/piecewise/internal/cpu"
 	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 )
 
 // Extension evaluates a Poly that is continued beyond its bounds, where the Poly itself is zero.

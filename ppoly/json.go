@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
@@ -87,7 +87,7 @@ func (f Poly) writeJSON(op string, w io.Writer) error {
 	case mesh.Uniform:
 		text = fmt.Appendf(text, `"uniform": {"cells": %d, "first": %d, "origin": %v, "step": %v, "lo": %v, "hi": %v}`,
 			m.N, m.First, m.Origin, m.Step, m.Lo, m.Hi)
-	case mesh.Listed:
+	default:
 		separator := `"breaks": [`
 		for part := range slices.Chunk(m.List.Breaks, valuesAtOnce) {
 			if _, err := w.Write(text); err != nil {

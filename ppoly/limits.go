@@ -3,9 +3,9 @@ package ppoly
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/legendre"
-	"github.com/piecewisepoly/piecewise/internal/roots"
+	"github.com/piecewisepoly/piecewise/internal/analysis/roots"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
 // Limits returns the one-sided limits f(x−) and f(x+). They differ only at a breakpoint, and are 0 on the outer side

@@ -3,10 +3,10 @@ package ppoly
 import (
 	"math/bits"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/legendre"
 )
 
 // Pow returns f(x)^n, of degree n·deg f, on the same mesh. Pow(0) is 1 on the support. It panics if n is negative.

@@ -1,11 +1,11 @@
 package ppoly
 
 import (
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/legendre"
-	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
-	"github.com/piecewisepoly/piecewise/internal/parallel"
 )
 
 // Project returns the L2 projection of f on a dyadic mesh: the g of the given degree on p that makes ‖f − g‖ least.

@@ -3,7 +3,7 @@ package ppoly
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/roots"
+	"github.com/piecewisepoly/piecewise/internal/analysis/roots"
 )
 
 // Roots returns the isolated points inside the bounds where f(x) = 0, sorted, each once whatever its multiplicity.

@@ -3,9 +3,9 @@ package ppoly
 import (
 	"slices"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/legendre"
-	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
 // Description is a Poly as plain data. New(d.Piece, d.Coeffs) takes it back if the mesh is dyadic, and

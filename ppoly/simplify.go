@@ -1,8 +1,8 @@
 package ppoly
 
 import (
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/shrink"
+	"github.com/piecewisepoly/piecewise/internal/analysis/shrink"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
 // Trim returns f without the cells at either end on which it is negligible, and a bound on max |f − g|.

@@ -5,7 +5,7 @@ import (
 	"flag"
 	"fmt"
 
-	"github.com/piecewisepoly/piecewise/internal/setup"
+	"github.com/piecewisepoly/piecewise/internal/launch/setup"
 )
 
 func install(ctx context.Context, args []string) error {

@@ -18,8 +18,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/piecewisepoly/piecewise/internal/embedded"
-	"github.com/piecewisepoly/piecewise/internal/setup"
+	"github.com/piecewisepoly/piecewise"
+	"github.com/piecewisepoly/piecewise/internal/launch/setup"
 )
 
 const module = "github.com/piecewisepoly/piecewise"
@@ -37,7 +37,7 @@ func newUser(t *testing.T) *user {
 	}
 	t.Parallel()
 	u := &user{t: t, dir: filepath.Join(t.TempDir(), "my own files")}
-	must(t, os.CopyFS(u.path("clone"), embedded.Source))
+	must(t, os.CopyFS(u.path("clone"), piecewise.Source()))
 	root, err := os.ReadFile("../../source.go")
 	must(t, err)
 	u.write("clone/source.go", string(root))
@@ -170,7 +170,7 @@ func TestABinaryWorksAfterItsCloneIsDeleted(t *testing.T) {
 		t.Errorf("both labs claim port %d", one.Port)
 	}
 
-	tutorials, _ := fs.Glob(embedded.Source, "notebooks/*.ipynb")
+	tutorials, _ := fs.Glob(piecewise.Source(), "notebooks/*.ipynb")
 	tour := "my notebooks/" + filepath.Base(tutorials[0])
 	u.write(tour, "my edits")
 	if later := u.startLab("--port", fmt.Sprint(one.Port))(); later.Port == one.Port {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/piecewisepoly/piecewise/internal/embedded"
-	"github.com/piecewisepoly/piecewise/internal/setup"
-	"github.com/piecewisepoly/piecewise/internal/standby"
+	"github.com/piecewisepoly/piecewise"
+	"github.com/piecewisepoly/piecewise/internal/launch/setup"
+	"github.com/piecewisepoly/piecewise/internal/launch/standby"
 )
 
 // kernel is the entry point that the kernelspec names. It installs nothing, as Jupyter waits for it only briefly.
@@ -28,7 +28,7 @@ func kernel(args []string) error {
 	// SIGINT interrupts a cell, so the kernels handle it themselves.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
-	site, err := setup.Open(paths, embedded.Source, os.Stderr)
+	site, err := setup.Open(paths, piecewise.Source(), os.Stderr)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/piecewisepoly/piecewise/internal/setup"
+	"github.com/piecewisepoly/piecewise/internal/launch/setup"
 )
 
 func lab(ctx context.Context, args []string) error {

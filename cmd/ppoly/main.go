@@ -12,9 +12,8 @@ import (
 	"slices"
 	"syscall"
 
-	_ "github.com/piecewisepoly/piecewise" // sets embedded.Source
-	"github.com/piecewisepoly/piecewise/internal/embedded"
-	"github.com/piecewisepoly/piecewise/internal/setup"
+	"github.com/piecewisepoly/piecewise"
+	"github.com/piecewisepoly/piecewise/internal/launch/setup"
 )
 
 const usage = `Usage:
@@ -104,5 +103,5 @@ func parse(flags *flag.FlagSet, args []string, least, most int) ([]string, error
 }
 
 func openSite() (*setup.Site, error) {
-	return setup.Open(setup.Paths{}, embedded.Source, os.Stderr)
+	return setup.Open(setup.Paths{}, piecewise.Source(), os.Stderr)
 }

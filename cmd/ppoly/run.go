@@ -8,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/piecewisepoly/piecewise/internal/atomicfile"
-	"github.com/piecewisepoly/piecewise/internal/notebook"
-	"github.com/piecewisepoly/piecewise/internal/setup"
+	"github.com/piecewisepoly/piecewise/internal/base/atomicfile"
+	"github.com/piecewisepoly/piecewise/internal/launch/ipynb"
+	"github.com/piecewisepoly/piecewise/internal/launch/setup"
 )
 
 func run(ctx context.Context, args []string) error {
@@ -22,14 +22,14 @@ func run(ctx context.Context, args []string) error {
 	}
 	in, format := operands[0], "notebook"
 	if *out != "" {
-		if format, err = notebook.Format(*out); err != nil {
+		if format, err = ipynb.Format(*out); err != nil {
 			return usageError{err}
 		}
 		if err := checkWritable(*out); err != nil {
 			return err
 		}
 	}
-	if _, err := notebook.Read(in); err != nil {
+	if _, err := ipynb.Read(in); err != nil {
 		return err
 	}
 	result, err := execute(ctx, in, format)
@@ -39,7 +39,7 @@ func run(ctx context.Context, args []string) error {
 	if *out != "" {
 		return atomicfile.WriteBytes(*out, result)
 	}
-	cells, err := notebook.Parse("nbconvert's result", result)
+	cells, err := ipynb.Parse("nbconvert's result", result)
 	for _, cell := range cells {
 		fmt.Print(cell.Printed())
 	}
@@ -70,5 +70,5 @@ func execute(ctx context.Context, in, format string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return notebook.Execute(nbconvert, setup.KernelName, in, format)
+	return ipynb.Execute(nbconvert, setup.KernelName, in, format)
 }

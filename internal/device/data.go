@@ -4,9 +4,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/limit"
 )
 
 // Data is immutable rows that live where they were made. It keeps any copy made for the other side, so that a value

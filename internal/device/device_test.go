@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/piecewisepoly/piecewise/internal/cpu"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/pool"
+	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
+	"github.com/piecewisepoly/piecewise/internal/engine/pool"
 )
 
 // mockGPU keeps its rows in host memory, and counts transfers.

@@ -2,7 +2,7 @@
 
 package device
 
-import "github.com/piecewisepoly/piecewise/internal/cuda"
+import "github.com/piecewisepoly/piecewise/internal/engine/cuda"
 
 func findGPU() (Choice, error) {
 	e, err := cuda.Find()

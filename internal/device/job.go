@@ -1,9 +1,9 @@
 package device
 
 import (
-	"github.com/piecewisepoly/piecewise/internal/cpu"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 )
 
 // Job is one operation, placed on a device. Its methods panic with an error that names the operation.

@@ -3,7 +3,7 @@ package device
 import (
 	"sync/atomic"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
 // The thresholds of automatic placement, in values moved or multiplications done. `go run ./bench -placement` measures

@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/piecewisepoly/piecewise/internal/fold"
+import "github.com/piecewisepoly/piecewise/internal/engine/fold"
 
 // Arrays holds the primitives of vectors and matrices.
 type Arrays interface {

@@ -5,9 +5,9 @@ package engine
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/engine/pool"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
-	"github.com/piecewisepoly/piecewise/internal/pool"
 )
 
 // Rows is Len rows of Width values, end to end in one engine's memory. A plain array has Width 1.
@@ -78,8 +78,8 @@ const (
 	Periodic
 )
 
-// Fold returns the point of [lo, hi] that stands for x, or x itself if the end cells are to be extended.
-func (o Outside) Fold(x, lo, hi float64) float64 {
+// Point returns the point of [lo, hi] that stands for x, or x itself if the end cells are to be extended.
+func (o Outside) Point(x, lo, hi float64) float64 {
 	switch {
 	case o == Zero || x >= lo && x < hi:
 		return x

@@ -89,8 +89,8 @@ func (e Extension) Period(n int) int {
 	return 1
 }
 
-// Fold returns which of n samples stands at position j. It does not apply to Zeros.
-func (e Extension) Fold(j, n int) int {
+// Index returns which of n samples stands at position j. It does not apply to Zeros.
+func (e Extension) Index(j, n int) int {
 	if e == Clamped {
 		return min(max(j, 0), n-1)
 	}

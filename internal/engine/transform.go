@@ -3,7 +3,7 @@ package engine
 import (
 	"math/bits"
 
-	"github.com/piecewisepoly/piecewise/internal/parallel"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 )
 
 // TransformLength returns how many complex values, of two cells each, an FFT over so many cells takes. It is a multiple

@@ -117,7 +117,7 @@ func (m *Mesh) holds(part *Mesh) bool {
 	// Steps a power of two apart round alike from one origin, and only the ends are in doubt.
 	fine, _ := math.Frexp(m.Step)
 	coarse, _ := math.Frexp(part.Step)
-	if m.Kind != Listed && part.Kind != Listed && m.Origin == part.Origin && fine == coarse && m.Step <= part.Step {
+	if !m.Listed() && !part.Listed() && m.Origin == part.Origin && fine == coarse && m.Step <= part.Step {
 		from, to := m.Within(part)
 		return m.Break(from) == part.Lo && m.Break(to) == part.Hi
 	}
@@ -169,7 +169,7 @@ func commonLattice(a, b *Mesh, extent Extent) (Mesh, bool) {
 		return a.Slice(from, to), true
 	case from >= offset && to <= offset+b.N:
 		return b.Slice(from-offset, to-offset), true
-	case a.Kind == Listed || b.Kind == Listed || to-from > 8*(a.N+b.N):
+	case a.Listed() || b.Listed() || to-from > 8*(a.N+b.N):
 		return Mesh{}, false
 	}
 	m := Mesh{Kind: Uniform, N: to - from, First: a.First + from, Origin: a.Origin, Step: a.Step}
@@ -183,8 +183,8 @@ func Offset(a, b *Mesh) (offset int, ok bool) {
 	if a.Kind == Dyadic && b.Kind == Dyadic {
 		return b.First - a.First, a.Level == b.Level
 	}
-	if a.Step == 0 || b.Step == 0 {
-		same := a.Kind == Listed && b.Kind == Listed && (a.List == b.List || slices.Equal(a.List.Breaks, b.List.Breaks))
+	if a.Step == 0 || b.Step == 0 { // uneven, or the zero Mesh
+		same := a.Listed() && b.Listed() && (a.List == b.List || slices.Equal(a.List.Breaks, b.List.Breaks))
 		return 0, same
 	}
 	cells := math.Round((b.Lo - a.Lo) / a.Step)
@@ -209,7 +209,7 @@ func (m *Mesh) continued(i int) float64 {
 	switch {
 	case i >= 0 && i <= m.N:
 		return m.Break(i)
-	case m.Kind == Listed:
+	case m.Listed():
 		return m.Lo + float64(i)*m.Step
 	}
 	return m.lattice(i)

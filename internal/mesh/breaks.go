@@ -3,8 +3,8 @@ package mesh
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
 )
 
 const (
@@ -52,7 +52,7 @@ func classify(breaks []float64) Mesh {
 		return Mesh{}
 	}
 	m := evenly(breaks[0], breaks[n], n).simplest()
-	listed := Mesh{Kind: Listed, N: n, Lo: m.Lo, Hi: m.Hi, List: &List{Breaks: breaks}}
+	listed := Mesh{Kind: UnevenList, N: n, Lo: m.Lo, Hi: m.Hi, List: &List{Breaks: breaks}}
 	if m.Kind == Uniform && !m.resolved() {
 		return listed
 	}
@@ -67,7 +67,7 @@ func classify(breaks []float64) Mesh {
 	if exact {
 		return m
 	}
-	listed.Step = m.Step
+	listed.Kind, listed.Step = EvenList, m.Step
 	return listed
 }
 
@@ -128,7 +128,7 @@ func (m Mesh) simplest() Mesh {
 	return d
 }
 
-// settle turns a Uniform candidate into a valid mesh: Dyadic if it can be, Listed if it must be.
+// settle turns a Uniform candidate into a valid mesh: Dyadic if it can be, listed if it must be.
 func (m Mesh) settle() (Mesh, error) {
 	if m = m.simplest(); m.Kind == Dyadic || m.resolved() {
 		return m, nil

@@ -8,7 +8,7 @@ const maxDenominator = 64
 // EqualSteps refines a and b to one step, and returns the mesh of their convolution too. It reports false where the
 // steps have no useful common divisor, or where the Sums mesh is the smaller by far.
 func EqualSteps(a, b *Mesh) (fineA, fineB, sum Mesh, ok bool, err error) {
-	if a.Step == 0 || b.Step == 0 {
+	if a.Kind == UnevenList || b.Kind == UnevenList {
 		return fineA, fineB, sum, false, nil
 	}
 	sums := float64(a.N+1) * float64(b.N+1)
@@ -75,8 +75,8 @@ func commonStep(a, b *Mesh) (partsA, partsB float64) {
 // enough for that to matter.
 func (m *Mesh) EvenInside() bool {
 	const fewCells = 16
-	if m.Step > 0 || m.N < fewCells || math.Abs(m.Width(1)-m.Width(2)) > 4*maxJitter*m.Width(1) {
+	if m.Kind != UnevenList || m.N < fewCells || math.Abs(m.Width(1)-m.Width(2)) > 4*maxJitter*m.Width(1) {
 		return false
 	}
-	return classify(m.List.Breaks[1:m.N]).Step > 0
+	return classify(m.List.Breaks[1:m.N]).Kind != UnevenList
 }

@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// List holds the breakpoints of a Listed mesh, and what is derived from them on demand.
+// List holds the breakpoints of a listed mesh, and what is derived from them on demand.
 type List struct {
 	Breaks []float64
 
@@ -61,7 +61,7 @@ func (m *Mesh) Locate(x float64) (cell int, t float64) {
 		u := x * Pow2(m.Level)
 		cell = clampIndex(math.Floor(u)-float64(m.First), m.N-1)
 		return cell, u - float64(m.First+cell)
-	case m.Step > 0:
+	case m.Kind != UnevenList:
 		cell = clampIndex((x-m.Lo)*(1/m.Step), m.N-1)
 		if cell > 0 && x < m.Break(cell) {
 			cell--

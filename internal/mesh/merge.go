@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
 )
 
 // sameBreak reports whether x and y are one breakpoint, rounded in two ways. Near zero that rounding stems from larger

@@ -5,17 +5,18 @@ import (
 	"math"
 	"sort"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
-// Kind says how a mesh stores its breakpoints. The values are part of the binary format.
+// Kind says how a mesh stores its breakpoints. kernels/mesh.cuh numbers the kinds alike.
 type Kind uint8
 
 // The kinds of mesh.
 const (
-	Dyadic  Kind = iota // break i is (First+i)/2^Level, exactly
-	Uniform             // inner break i is Origin + (First+i)·Step, rounded after each operation
-	Listed              // break i is List.Breaks[i]
+	Dyadic     Kind = iota // break i is (First+i)/2^Level, exactly
+	Uniform                // inner break i is Origin + (First+i)·Step, rounded after each operation
+	EvenList               // break i is List.Breaks[i], within rounding of Lo + i·Step, so a cell is found by arithmetic
+	UnevenList             // break i is List.Breaks[i], and Step is 0
 )
 
 // The limits of a dyadic mesh keep its indices and breakpoints exact in float64.
@@ -50,13 +51,16 @@ func NewDyadic(level, a, b int) (Mesh, error) {
 	return Mesh{N: b - a, Level: level, First: a, Step: step, Lo: float64(a) * step, Hi: float64(b) * step}, nil
 }
 
+// Listed reports whether the breakpoints are stored in List, and not given by a formula.
+func (m *Mesh) Listed() bool { return m.Kind >= EvenList }
+
 // Pow2 returns 2^n, for n from −1022 to 1023.
 func Pow2(n int) float64 { return math.Float64frombits(uint64(n+1023) << 52) }
 
 // Break returns breakpoint i, for i from 0 to N.
 func (m *Mesh) Break(i int) float64 {
 	switch {
-	case m.Kind == Listed:
+	case m.Listed():
 		return m.List.Breaks[i]
 	case i == 0:
 		return m.Lo
@@ -95,12 +99,12 @@ func (m *Mesh) Find(x float64) int {
 	return sort.Search(m.N-1, func(i int) bool { return m.Break(i+1) > x })
 }
 
-// Slice returns the mesh of cells from to to−1.
+// Slice returns the mesh of the cells [from, to).
 func (m *Mesh) Slice(from, to int) Mesh {
 	if from == 0 && to == m.N {
 		return *m
 	}
-	if m.Kind == Listed {
+	if m.Listed() {
 		return classify(append([]float64(nil), m.List.Breaks[from:to+1]...))
 	}
 	part := *m

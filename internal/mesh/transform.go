@@ -3,7 +3,7 @@ package mesh
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
 // AtLevel returns a Dyadic mesh's interval in cells of a level that is no coarser.
@@ -95,7 +95,7 @@ func (m *Mesh) Map(affine func(float64) float64, slope float64) (Image, error) {
 		}
 		return affine(m.Break(i)) + 0 // adding zero turns −0 into 0
 	}
-	if m.Kind != Listed {
+	if !m.Listed() {
 		image := Mesh{Kind: Uniform, N: m.N, First: m.First, Origin: affine(m.Origin) + 0, Step: m.Step * math.Abs(slope), Lo: at(0), Hi: at(m.N)}
 		if slope < 0 {
 			image.First = -m.First - m.N

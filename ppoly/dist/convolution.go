@@ -4,9 +4,9 @@ import (
 	"math"
 	"sync/atomic"
 
-	"github.com/piecewisepoly/piecewise/internal/legendre"
-	"github.com/piecewisepoly/piecewise/internal/parallel"
-	"github.com/piecewisepoly/piecewise/internal/rounding"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/base/rounding"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
 const (

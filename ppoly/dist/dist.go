@@ -14,7 +14,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 

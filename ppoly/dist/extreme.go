@@ -3,7 +3,7 @@ package dist
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/rounding"
+	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 )
 
 // Maximum returns the distribution of max(X, Y), for independent X of d and Y of e.

@@ -3,7 +3,7 @@ package dist
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
 const (

@@ -3,9 +3,9 @@ package dist
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/legendre"
-	"github.com/piecewisepoly/piecewise/internal/rounding"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/rounding"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
 // Mean returns E[X].

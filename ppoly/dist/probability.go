@@ -3,8 +3,8 @@ package dist
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/rounding"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 )
 
 // PDF returns the density at x. It is never negative, and NaN only at NaN.

@@ -5,10 +5,10 @@ import (
 	"math/rand/v2"
 	"sort"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/legendre"
-	"github.com/piecewisepoly/piecewise/internal/limit"
-	"github.com/piecewisepoly/piecewise/internal/rounding"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/rounding"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
 // Quantile returns the least x with CDF(x) ≥ p, so a stretch without mass gives its left end. It never falls as p

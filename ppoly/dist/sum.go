@@ -4,10 +4,10 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/piecewisepoly/piecewise/internal/analysis/pairwise"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/bridge"
-	"github.com/piecewisepoly/piecewise/internal/fault"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
-	"github.com/piecewisepoly/piecewise/internal/pairwise"
 )
 
 // exactWork is the most cells times squared row length that an exact sum on unrelated meshes may have.

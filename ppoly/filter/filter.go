@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/recursion"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/ppoly/filter/internal/recursion"
 )
 
 // Filter is a linear recursive filter. It is immutable, and safe to share between goroutines.

@@ -2,9 +2,9 @@ package filter
 
 import (
 	"github.com/piecewisepoly/piecewise/gpu"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
 )
 
 // workPerSample counts the multiplications of a filter of low order, for placement.

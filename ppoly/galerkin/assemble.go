@@ -4,9 +4,9 @@ import (
 	"math"
 	"sort"
 
-	"github.com/piecewisepoly/piecewise/internal/legendre"
-	"github.com/piecewisepoly/piecewise/internal/limit"
-	"github.com/piecewisepoly/piecewise/internal/parallel"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 

@@ -3,7 +3,7 @@ package galerkin
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
 )
 
 const epsilon = 0x1p-52

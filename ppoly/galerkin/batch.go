@@ -7,11 +7,11 @@ import (
 	"sort"
 
 	"github.com/piecewisepoly/piecewise/gpu"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/bridge"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/limit"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )

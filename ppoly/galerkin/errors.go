@@ -3,7 +3,7 @@ package galerkin
 import (
 	"errors"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
 // ErrSingular is the kind of [ppoly.Error] that means a problem has no unique solution, or is so near to one that has

@@ -3,12 +3,12 @@ package galerkin
 import (
 	"slices"
 
-	"github.com/piecewisepoly/piecewise/internal/bspline"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/basis/bspline"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/limit"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
-	"github.com/piecewisepoly/piecewise/internal/parallel"
 )
 
 const kindBSpline = "B-spline"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
 // layout says where a file's header and rows are, and what the rows look like.

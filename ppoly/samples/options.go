@@ -3,7 +3,7 @@ package samples
 import (
 	"strings"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
 // An Option states what the reader would otherwise work out from the file. Lines count from 1, as in an editor.

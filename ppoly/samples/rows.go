@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
 // column holds its numbers, or the reason why it has none.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
 // Table holds the columns of a file, in the file's order of rows. It never changes, so goroutines may share it.

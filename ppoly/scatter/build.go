@@ -6,12 +6,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/basis/monomial"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/kdtree"
-	"github.com/piecewisepoly/piecewise/internal/limit"
-	"github.com/piecewisepoly/piecewise/internal/monomial"
+	"github.com/piecewisepoly/piecewise/ppoly/scatter/internal/kdtree"
 )
 
 // Partial returns the derivative of the given order along each axis, for [Cloud.Derivative]: Partial(1, 0) is ∂/∂x in

@@ -6,8 +6,8 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/monomial"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/basis/monomial"
 )
 
 // The limits of monomials.

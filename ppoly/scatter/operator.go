@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/piecewisepoly/piecewise/gpu"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
 )
 
 // Operator is a sparse linear map from values at a cloud's points to derivatives or interpolated values. Build it once

@@ -3,8 +3,8 @@ package scatter
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/monomial"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/basis/monomial"
 )
 
 // Option changes how an operator is built.

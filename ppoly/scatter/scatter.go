@@ -12,7 +12,7 @@
 // Calls that take points return errors; the rest panic with a *ppoly.Error on misuse.
 package scatter
 
-import "github.com/piecewisepoly/piecewise/internal/fault"
+import "github.com/piecewisepoly/piecewise/internal/base/fault"
 
 var axisNames = [...]string{"x", "y", "z"}
 

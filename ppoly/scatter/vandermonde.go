@@ -2,10 +2,10 @@ package scatter
 
 import (
 	"github.com/piecewisepoly/piecewise/gpu"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/device"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/kdtree"
-	"github.com/piecewisepoly/piecewise/internal/limit"
+	"github.com/piecewisepoly/piecewise/ppoly/scatter/internal/kdtree"
 )
 
 // Vandermonde returns the matrix whose entry (i, j) is basis[j] at row i of points, computed where the points live.

@@ -1,8 +1,8 @@
 package spline
 
 import (
-	"github.com/piecewisepoly/piecewise/internal/bspline"
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/basis/bspline"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )

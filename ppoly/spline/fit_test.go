@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/piecewisepoly/piecewise/internal/bspline"
+	"github.com/piecewisepoly/piecewise/internal/basis/bspline"
 	"github.com/piecewisepoly/piecewise/ppoly"
 	"github.com/piecewisepoly/piecewise/ppoly/spline"
 )

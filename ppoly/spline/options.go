@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/piecewisepoly/piecewise/internal/bspline"
+	"github.com/piecewisepoly/piecewise/internal/basis/bspline"
 )
 
 // Option adjusts a constructor. Each says which ones it applies to; giving it to another is an error, and so is giving

@@ -39,7 +39,7 @@ func samplesOf(x, y []float64, third *column) *samples {
 		s.sort()
 		s.mesh, err = mesh.FromBreaks(s.x)
 		check(err)
-	} else if s.mesh.Kind == mesh.Listed {
+	} else if s.mesh.Listed() {
 		s.mesh.List = &mesh.List{Breaks: slices.Clone(x)}
 	}
 	return s
@@ -50,7 +50,7 @@ func samplesOf(x, y []float64, third *column) *samples {
 func exactGrid(x []float64) (mesh.Mesh, bool) {
 	cells := len(x) - 1
 	m, err := mesh.Even(x[0], x[cells], cells)
-	if err != nil || m.Kind == mesh.Listed {
+	if err != nil || m.Listed() {
 		return m, false
 	}
 	origin, index, step := m.Origin, float64(m.First), m.Step

@@ -13,12 +13,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/bridge"
-	"github.com/piecewisepoly/piecewise/internal/cpu"
 	"github.com/piecewisepoly/piecewise/internal/device"
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
-	"github.com/piecewisepoly/piecewise/internal/parallel"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 

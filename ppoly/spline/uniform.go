@@ -4,10 +4,10 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/gpu"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/legendre"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/ppoly"
 	"github.com/piecewisepoly/piecewise/ppoly/filter"
@@ -100,7 +100,7 @@ func padded(job device.Job, values *device.Data, pad int, b filter.Boundary) *de
 		for _, first := range []int{-pad, n} {
 			edge := make([]float64, pad)
 			for i := range edge {
-				values.Read(job.Op, edge[i:i+1], engine.Extension(b).Fold(first+i, n))
+				values.Read(job.Op, edge[i:i+1], engine.Extension(b).Index(first+i, n))
 			}
 			operands = append(operands, engine.Operand{Rows: job.Load(edge), Offset: -pad - first, Weight: 1})
 		}

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
 // Filters are designed in this many bits, since high orders cancel far more digits than float64 has.

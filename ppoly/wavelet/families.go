@@ -5,8 +5,8 @@ import (
 	"math"
 	"sync"
 
-	"github.com/piecewisepoly/piecewise/internal/bspline"
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/basis/bspline"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 

@@ -3,8 +3,8 @@ package wavelet
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/fault"
-	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
 const (

@@ -27,7 +27,7 @@ sources() {
 	find "$@" \( -name testdata -o -path src/cmd \) -prune -o -type f ! -name '*_test.go' -print
 }
 
-pinned() { grep -ohP "$1" internal/setup/*.go | head -1; }
+pinned() { grep -ohP "$1" internal/launch/setup/*.go | head -1; }
 
 go_files() (
 	cd "$1"

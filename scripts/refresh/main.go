@@ -12,7 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/piecewisepoly/piecewise/internal/atomicfile"
+	"github.com/piecewisepoly/piecewise/internal/base/atomicfile"
 )
 
 func main() {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/piecewisepoly/piecewise/internal/notebook"
+	"github.com/piecewisepoly/piecewise/internal/launch/ipynb"
 )
 
 type object = map[string]any
@@ -24,7 +24,7 @@ func slim(executed []byte) ([]byte, error) {
 	if err := json.Unmarshal(executed, &file); err != nil {
 		return nil, err
 	}
-	cells, err := notebook.Parse("the result", executed)
+	cells, err := ipynb.Parse("the result", executed)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func slim(executed []byte) ([]byte, error) {
 var testNoise = regexp.MustCompile(`(?m)^=== RUN .*\n|^(\s*--- PASS: \S+) \(.*s\)$`)
 
 // slimOutputs puts the displays before the printed text, as they arrive in no fixed order.
-func slimOutputs(cell notebook.Cell) ([]object, error) {
+func slimOutputs(cell ipynb.Cell) ([]object, error) {
 	outputs := []object{}
 	var tags []string
 	if json.Unmarshal(cell.Metadata["tags"], &tags) == nil && slices.Contains(tags, "varies") {
@@ -81,7 +81,7 @@ var inlineImage = regexp.MustCompile(`<div><img src="data:[^>]*></div>\s*`)
 
 // slimDisplay keeps a picture as PNG alone. A table that came with it becomes a display of its own,
 // because a viewer shows just one form of each.
-func slimDisplay(forms map[string]notebook.Text) ([]object, error) {
+func slimDisplay(forms map[string]ipynb.Text) ([]object, error) {
 	encoded, isPicture := forms["image/png"]
 	if !isPicture {
 		data := object{}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/piecewisepoly/piecewise/internal/notebook"
+	"github.com/piecewisepoly/piecewise/internal/launch/ipynb"
 )
 
 func must(t *testing.T, err error) {
@@ -64,7 +64,7 @@ func TestRunsThatDifferInOrderAndTimeAreStoredAlike(t *testing.T) {
 	if !bytes.Equal(first, second) {
 		t.Errorf("stored as\n%s\nand as\n%s", first, second)
 	}
-	cells, err := notebook.Parse("the result", first)
+	cells, err := ipynb.Parse("the result", first)
 	must(t, err)
 	if out := cells[0].Outputs; len(out) != 3 || out[0].Data["image/png"] == "" || out[0].Data["text/html"] != "" ||
 		out[1].Data["text/html"] != "<table></table>" || out[2].Text != "--- PASS: TestA\n" {

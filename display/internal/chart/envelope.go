@@ -3,7 +3,7 @@ package chart
 import (
 	"math"
 
-	"github.com/piecewisepoly/piecewise/internal/legendre"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 

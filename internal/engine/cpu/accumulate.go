@@ -1,0 +1,64 @@
+package cpu
+
+import (
+	"runtime"
+	"sync/atomic"
+
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/base/rounding"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// Accumulate implements engine.Engine. It reads the source from memory once: a chunk is integrated, passes the running
+// total to the next, and is then written while it is still in cache.
+func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
+	grain := parallel.Grain(2 * dst.Width)
+	totals := make([]atomic.Pointer[rounding.Total], parallel.Chunks(dst.Len, grain)-1) // up to the end of each chunk but the last
+	parallel.For(dst.Len, grain, func(from, to int) {
+		dst, src, m := dst, src, m // copies whose addresses do not send the arguments to the heap
+		var before rounding.Total
+		c, own := from/grain, 0.0
+		if c < len(totals) {
+			own = integral(&engine.Operand{Rows: src, Weight: 1}, &m, from, to)
+		}
+		if c > 0 {
+			// Chunks start in order, so that one is under way. Sleeping would add a wake-up to every link of the chain.
+			for totals[c-1].Load() == nil {
+				runtime.Gosched()
+			}
+			before = *totals[c-1].Load()
+		}
+		if c < len(totals) {
+			after := before
+			after.Add(own)
+			totals[c].Store(&after)
+		}
+		var room breakRoom
+		for ; from < to; from += run {
+			before.Add(accumulateRun(&dst, &src, from, room.of(&m, from, min(from+run, to)), before.Value()))
+		}
+	})
+	return nil
+}
+
+// accumulateRun writes the antiderivative on the cells between a few breakpoints, from the given level, and returns
+// their integral.
+func accumulateRun(dst, src *engine.Rows, from int, breaks []float64, level float64) (sum float64) {
+	in, out := src.Host[from*src.Width:], dst.Host[from*dst.Width:]
+	for i, right := range breaks[1:] {
+		width := right - breaks[i]
+		if src.Width == 4 { // cubics are the common case, and straight-line code is twice as fast
+			c, o := (*[4]float64)(in), (*[5]float64)(out)
+			c0, c1, c2, c3 := width/2*c[0], width*(1.0/6)*c[1], width*(1.0/10)*c[2], width*(1.0/14)*c[3]
+			o[0], o[1], o[2], o[3], o[4] = c0-c1+(level+sum), c0-c2, c1-c3, c2, c3
+		} else {
+			legendre.Integrate(out, in[:src.Width], width)
+			out[0] += level + sum
+		}
+		sum += width * in[0]
+		in, out = in[src.Width:], out[dst.Width:]
+	}
+	return sum
+}

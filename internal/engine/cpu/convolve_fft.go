@@ -1,0 +1,111 @@
+package cpu
+
+import (
+	"math"
+	"math/cmplx"
+	"runtime"
+	"unsafe"
+
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+)
+
+// convolveFFT transforms each coefficient along the cells. The table then acts on one frequency at a time, where
+// moving on by a cell is a factor. A channel of n complex values holds 2n cells, just as they lie in memory.
+func convolveFFT(dst, a, b engine.Rows, step float64, table *legendre.Table) error {
+	n := engine.TransformLength(dst.Len)
+	perWorker := max(parallel.Chunks(dst.Width, runtime.GOMAXPROCS(0)), parallel.Grain(16*n)) // each needs a spare channel
+	buffers := make([][]complex128, dst.Width+parallel.Chunks(dst.Width, perWorker))
+	if err := limit.Values(2*n, len(buffers)+1); err != nil {
+		return err
+	}
+	for i := range buffers {
+		buffers[i] = unsafe.Slice((*complex128)(unsafe.Pointer(&Unzeroed(2 * n)[0])), n)
+	}
+	channels, spares, roots := buffers[:dst.Width], buffers[dst.Width:], rootsOfUnity(n)
+	transformAll := func() {
+		parallel.For(len(channels), perWorker, func(from, to int) {
+			for k := from; k < to; k++ {
+				channels[k], spares[from/perWorker] = transform(channels[k], spares[from/perWorker], roots)
+			}
+		})
+	}
+	grain := parallel.Grain(4 * dst.Width)
+	parallel.For(2*n, grain, func(from, to int) {
+		toChannels(channels[:a.Width], a, from, to)
+		toChannels(channels[a.Width:], b, from, to)
+	})
+	transformAll()
+	mixSpectra(channels, a.Width, table)
+	transformAll()
+	parallel.For(dst.Len, grain, func(from, to int) {
+		for k, channel := range channels {
+			for i, v := range cellsOf(channel)[from:to] {
+				dst.Host[(from+i)*dst.Width+k] = legendre.Sign(from+i) * v * (1 / float64(n)) * step // the sign conjugates
+			}
+		}
+	})
+	return nil
+}
+
+func cellsOf(channel []complex128) []float64 {
+	return unsafe.Slice((*float64)(unsafe.Pointer(&channel[0])), 2*len(channel))
+}
+
+func toChannels(channels [][]complex128, src engine.Rows, from, to int) {
+	for k, channel := range channels {
+		cells, end := cellsOf(channel), max(from, min(to, src.Len))
+		for i := from; i < end; i++ {
+			cells[i] = src.Host[i*src.Width+k]
+		}
+		clear(cells[end:to])
+	}
+}
+
+// mixSpectra replaces the transforms of a's and b's channels with the conjugates of the result's, which are as many.
+// A forward transform then inverts them.
+func mixSpectra(channels [][]complex128, widthA int, table *legendre.Table) {
+	n, width := len(channels[0]), len(channels)
+	parallel.For(n/2+1, parallel.Grain(4*table.Size), func(from, to int) {
+		scratch := make([]complex128, 4*width+2*widthA*(width-widthA))
+		low, high, outLow, outHigh := scratch[:width], scratch[width:2*width], scratch[2*width:3*width], scratch[3*width:4*width]
+		for f := from; f < to; f++ {
+			// Frequencies f and n−f of a channel hold those of its even and odd cells, and so f and f+n of all cells.
+			mirror, delay := (n-f)%n, cmplx.Rect(1, -math.Pi*float64(f)/float64(n))
+			for k, channel := range channels {
+				z, opposite := channel[f], cmplx.Conj(channel[mirror])
+				even, odd := scale(0.5, z+opposite), delay*scale(0.5, timesMinusI(z-opposite))
+				low[k], high[k] = even+odd, even-odd
+			}
+			mixFrequency(outLow, low[:widthA], low[widthA:], delay, table, scratch[4*width:])
+			mixFrequency(outHigh, high[:widthA], high[widthA:], -delay, table, scratch[4*width:])
+			for k, channel := range channels {
+				even, odd := scale(0.5, outLow[k]+outHigh[k]), timesMinusI(cmplx.Conj(delay)*scale(0.5, outLow[k]-outHigh[k]))
+				channel[f], channel[mirror] = cmplx.Conj(even-odd), even+odd
+			}
+		}
+	})
+}
+
+// mixFrequency applies the table to one frequency. The part that falls in the following cell adds to a term or takes
+// from it, by the parity of its indices, so each product is kept in both forms.
+func mixFrequency(out, a, b []complex128, delay complex128, table *legendre.Table, products []complex128) {
+	pairs := len(a) * len(b)
+	for m, x := range a {
+		forms := [2]complex128{x * (1 + delay), x * (1 - delay)}
+		for n, y := range b {
+			products[m*len(b)+n], products[pairs+m*len(b)+n] = forms[(m+n)&1]*y, forms[(m+n+1)&1]*y
+		}
+	}
+	for k, terms := range table.Terms {
+		var re, im float64
+		forParity := products[k&1*pairs:]
+		for _, t := range terms {
+			product := forParity[int(t.A)*len(b)+int(t.B)]
+			re, im = re+t.Weight*real(product), im+t.Weight*imag(product)
+		}
+		out[k] = complex(re, im)
+	}
+}

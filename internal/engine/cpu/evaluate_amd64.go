@@ -1,0 +1,103 @@
+//go:build !purego
+
+package cpu
+
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// batch is how many points are located before any is evaluated. The assembly knows the layouts below: see asmgen.
+const batch = 128
+
+// places says where each point of a batch lies.
+//
+//nolint:unused // the assembly reads and writes them
+type places struct {
+	offset [batch]int     // of its row, in bytes
+	s      [batch]float64 // 2t−1
+	keep   [batch]uint64  // all ones, or zero where the value is zero
+}
+
+// locator describes a mesh to the assembly.
+type locator struct {
+	keepFrom, keepTo float64
+	density          float64 // cells to the unit
+	first, last      float64 // the formula's index of the first cell, and the number of cells less one
+	rowBytes         float64
+	origin, step     float64
+	lo, hi           float64
+}
+
+// evaluateVectors evaluates the leading points four at a time, and returns how many it did.
+func evaluateVectors(dst, xs []float64, src *engine.Rows, m *mesh.Mesh, outside engine.Outside) (done int) {
+	if !hasVectors || len(xs) < 8 {
+		return 0
+	}
+	l := locator{
+		keepFrom: m.Lo, keepTo: m.Hi, density: 1 / m.Step, first: float64(m.First), last: float64(m.N - 1),
+		rowBytes: float64(8 * src.Width), origin: m.Origin, step: m.Step, lo: m.Lo, hi: m.Hi,
+	}
+	if outside == engine.Extrapolate {
+		l.keepFrom, l.keepTo = math.Inf(-1), math.Inf(1)
+	}
+	var p places
+	for len(xs)-done >= 4 {
+		n := min(batch, (len(xs)-done)&^3)
+		points, values := xs[done:done+n], dst[done:done+n]
+		if outside != engine.Zero {
+			for i, x := range points {
+				values[i] = outside.Point(x, m.Lo, m.Hi)
+			}
+			points = values
+		}
+		switch {
+		case m.Kind == mesh.Dyadic:
+			locateDyadic(&p.offset[0], &points[0], n, &l.keepFrom)
+		case m.Kind == mesh.Uniform:
+			locateUniform(&p.offset[0], &points[0], n, &l.keepFrom)
+		case m.Kind == mesh.EvenList:
+			locateEvenList(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks[0])
+		default:
+			m.List.SearchAll(p.offset[:n], points)
+			locateFound(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks[0])
+		}
+		p.evaluate(values, src)
+		done += n
+	}
+	return done
+}
+
+func (p *places) evaluate(dst []float64, src *engine.Rows) {
+	out, rows, at, steps := &dst[0], &src.Host[0], &p.offset[0], &legendre.Steps[0].Rise
+	switch src.Width {
+	case 1:
+		clenshaw1(out, len(dst), rows, at, steps)
+	case 2:
+		clenshaw2(out, len(dst), rows, at, steps)
+	case 3:
+		clenshaw3(out, len(dst), rows, at, steps)
+	case 4:
+		clenshaw4(out, len(dst), rows, at, steps)
+	default:
+		p.prefetch(len(dst), src)
+		clenshaw(out, len(dst), rows, at, steps, src.Width)
+	}
+}
+
+// prefetch asks for both ends of scattered rows in a table too large for the nearer caches. Only middling rows gain:
+// the processor already looks past several short ones, and long ones keep its memory busy.
+func (p *places) prefetch(n int, src *engine.Rows) {
+	const farValues, widest = 1 << 19, 12
+	span := p.offset[n-1] - p.offset[0]
+	if inOrder := span >= 0 && span <= 8*n*src.Width; inOrder || len(src.Host) < farValues || src.Width > widest {
+		return
+	}
+	prefetchRows(&src.Host[src.Width-1], &p.offset[0], n)
+	if src.Width != 8 { // or a row is one cache line
+		prefetchRows(&src.Host[0], &p.offset[0], n)
+	}
+}

@@ -1,0 +1,122 @@
+//go:build cuda
+
+package cuda
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"unsafe"
+
+	"gorgonia.org/cu"
+
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/engine/cuda/compile"
+	"github.com/piecewisepoly/piecewise/internal/engine/cuda/program"
+	"github.com/piecewisepoly/piecewise/internal/engine/pool"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// blocksFor returns how many blocks cover the items when each thread takes so many.
+func blocksFor(items, perThread int) int {
+	return max(1, parallel.Chunks(items, perThread*program.Threads))
+}
+
+// launch queues a kernel. An argument is an int, a bool, a float64, a block (nil for none) or a slice of these.
+func (c *call) launch(p program.Program, kernel string, blocks int, args ...any) {
+	c.launchShared(p, kernel, blocks, 0, args...)
+}
+
+// launchShared is launch for a kernel that takes dynamic shared memory.
+func (c *call) launchShared(p program.Program, kernel string, blocks, sharedBytes int, args ...any) {
+	function := c.function(p, kernel, sharedBytes > 0)
+	c.step("running "+kernel, func() error {
+		words := appendWords(make([]uint64, 0, 32), args)
+		params := make([]unsafe.Pointer, len(words))
+		for i := range words {
+			params[i] = unsafe.Pointer(&words[i])
+		}
+		c.launches++
+		return function.Launch(blocks, 1, 1, p.Threads(), 1, 1, sharedBytes, cu.Stream{}, params)
+	})
+	runtime.KeepAlive(args)
+}
+
+func appendWords(words []uint64, args []any) []uint64 {
+	for _, arg := range args {
+		var word uint64
+		switch arg := arg.(type) {
+		case []any:
+			words = appendWords(words, arg)
+			continue
+		case int:
+			word = uint64(arg)
+		case float64:
+			word = math.Float64bits(arg)
+		case bool:
+			if arg {
+				word = 1
+			}
+		case *pool.Block:
+			if arg != nil {
+				word = arg.Address
+			}
+		default:
+			panic(fmt.Sprintf("cuda: a kernel argument of type %T", arg))
+		}
+		words = append(words, word)
+	}
+	return words
+}
+
+// kernelKey names a kernel of a loaded program.
+type kernelKey struct{ program, kernel string }
+
+// function loads a kernel on first use. One that takes dynamic shared memory is allowed all there is.
+func (c *call) function(p program.Program, kernel string, shared bool) cu.Function {
+	key := p.Key()
+	function, found := c.kernels[kernelKey{key, kernel}]
+	if found {
+		return function
+	}
+	module, loaded := c.modules[key]
+	if !loaded {
+		c.step("loading "+key, func() error {
+			ptx, err := compile.PTX(p, c.arch)
+			if err != nil {
+				return err
+			}
+			if module, err = cu.LoadData(ptx); err == nil {
+				c.modules[key] = module
+			}
+			return err
+		})
+	}
+	c.step("finding "+kernel, func() (err error) {
+		if function, err = module.Function(kernel); err == nil && shared {
+			err = allowShared(function, c.sharedBytes)
+		}
+		if err == nil {
+			c.kernels[kernelKey{key, kernel}] = function
+		}
+		return err
+	})
+	return function
+}
+
+// breakpoints returns the arguments of MESH_PARAMS, for a kernel that reads breakpoints by their index.
+func (c *call) breakpoints(m *mesh.Mesh) []any { return c.meshArgs(m, false) }
+
+// searchable is like breakpoints, for a kernel that also locates points.
+func (c *call) searchable(m *mesh.Mesh) []any { return c.meshArgs(m, m.Kind == mesh.UnevenList) }
+
+func (c *call) meshArgs(m *mesh.Mesh, buckets bool) []any {
+	var list deviceList
+	density := 1 / m.Step
+	if m.Listed() {
+		if list = c.list(m, buckets); buckets {
+			density = m.List.Buckets().Density
+		}
+	}
+	return []any{int(m.Kind), m.N, m.First, m.Origin, m.Step, m.Lo, m.Hi, density, list.breaks, list.buckets}
+}

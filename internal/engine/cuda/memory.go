@@ -1,0 +1,147 @@
+//go:build cuda
+
+package cuda
+
+import (
+	"unsafe"
+
+	"gorgonia.org/cu"
+
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/engine/pool"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// driverMemory is the pool's source of memory.
+type driverMemory struct{}
+
+func (driverMemory) Alloc(bytes int64) (uint64, error) {
+	address, err := cu.MemAlloc(bytes)
+	return uint64(address), driverError("allocating", err)
+}
+
+func (driverMemory) Free(address uint64) error {
+	if err := cu.Synchronize(); err != nil { // queued work may still use the block
+		return driverError("waiting for the device", err)
+	}
+	return driverError("freeing", cu.MemFree(cu.DevicePtr(address)))
+}
+
+// Alloc implements engine.Engine.
+func (e *Engine) Alloc(rows, width int) (engine.Rows, error) {
+	if bytes := 8 * float64(rows) * float64(width); bytes > float64(e.Memory) {
+		return engine.Rows{}, fault.Cause(fault.TooLarge, "%d × %d values need %s; the GPU has %s",
+			rows, width, limit.Bytes(bytes), limit.Bytes(float64(e.Memory)))
+	}
+	r := engine.Rows{Len: rows, Width: width}
+	err := e.do(func(c *call) { r.Block = c.alloc(8 * rows * width) })
+	return r, err
+}
+
+// Upload implements engine.GPU.
+func (e *Engine) Upload(dst engine.Rows, values []float64) error {
+	return e.do(func(c *call) { copyIn(c, dst.Block, values) })
+}
+
+// Download implements engine.GPU.
+func (e *Engine) Download(values []float64, src engine.Rows, from int) error {
+	return e.do(func(c *call) { c.copyOut(values, src.Block, from) })
+}
+
+func (c *call) alloc(bytes int) (block *pool.Block) {
+	if c.err == nil {
+		block, c.err = c.pool.Get(int64(bytes))
+	}
+	return block
+}
+
+// release returns scratch space to the pool without waiting for a collection.
+func (c *call) release(block *pool.Block) {
+	if block != nil {
+		c.pool.Put(block)
+	}
+}
+
+func sizeOf[T any](values []T) int { return len(values) * int(unsafe.Sizeof(*new(T))) }
+
+func bytesOf[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), sizeOf(values))
+}
+
+func copyIn[T any](c *call, dst *pool.Block, values []T) {
+	c.step("copying to the device", func() error {
+		if sizeOf(values) >= stagedBytes {
+			return c.staging.upload(cu.DevicePtr(dst.Address), bytesOf(values))
+		}
+		return cu.MemcpyHtoD(cu.DevicePtr(dst.Address), unsafe.Pointer(unsafe.SliceData(values)), int64(sizeOf(values)))
+	})
+}
+
+func (c *call) copyOut(values []float64, src *pool.Block, from int) {
+	c.step("reading from the device", func() error {
+		address := cu.DevicePtr(src.Address + 8*uint64(from))
+		if sizeOf(values) >= stagedBytes {
+			return c.staging.download(bytesOf(values), address)
+		}
+		return cu.MemcpyDtoH(unsafe.Pointer(unsafe.SliceData(values)), address, int64(sizeOf(values)))
+	})
+}
+
+// upload returns a new block that holds values.
+func upload[T any](c *call, values []T) *pool.Block {
+	block := c.alloc(sizeOf(values))
+	copyIn(c, block, values)
+	return block
+}
+
+// deviceList is a mesh.List on the device.
+type deviceList struct{ breaks, buckets *pool.Block }
+
+// list uploads a mesh's breakpoints once, and its buckets once they are needed for a search.
+func (c *call) list(m *mesh.Mesh, search bool) deviceList {
+	l, _ := m.List.DeviceCopy.(deviceList)
+	if l.breaks == nil {
+		l.breaks = upload(c, m.List.Breaks)
+	}
+	if search && l.buckets == nil {
+		l.buckets = upload(c, m.List.Buckets().First)
+	}
+	if c.err == nil {
+		m.List.DeviceCopy = l
+	}
+	return l
+}
+
+// deviceTable is a legendre.Table on the device. A legendre.Term has the layout of the kernels' Term.
+type deviceTable struct{ starts, terms *pool.Block }
+
+// maxCachedTerms holds the tables on the device to 64 MiB.
+const maxCachedTerms = 1 << 22
+
+type tableCache struct {
+	byName map[string]deviceTable
+	terms  int
+}
+
+func (c *call) table(t *legendre.Table) deviceTable {
+	if cached, ok := c.tables.byName[t.Name]; ok {
+		return cached
+	}
+	starts, terms := make([]int64, 1, len(t.Terms)+1), make([]legendre.Term, 0, t.Size)
+	for _, row := range t.Terms {
+		terms = append(terms, row...)
+		starts = append(starts, int64(len(terms)))
+	}
+	uploaded := deviceTable{upload(c, starts), upload(c, terms)}
+	if c.tables.byName == nil || c.tables.terms+t.Size > maxCachedTerms {
+		c.tables = tableCache{byName: map[string]deviceTable{}}
+	}
+	if c.err == nil {
+		c.tables.byName[t.Name] = uploaded
+		c.tables.terms += t.Size
+	}
+	return uploaded
+}
