@@ -1,11 +1,33 @@
-// Indices, rows and sums. The launcher defines THREADS, the size of a block.
+// Indices, rows and sums. The launcher defines THREADS, the size of a block. For several members it also defines MANY,
+// and where fewer threads than a block work together, LOG_TEAM, the base-2 logarithm of their number.
 #pragma once
+
+#ifndef MANY
+#define MANY 0
+#endif
+#ifdef LOG_TEAM
+constexpr int Team = 1 << LOG_TEAM;
+#else
+constexpr int Team = THREADS;
+#endif
 
 typedef long long i64;
 
 #define KERNEL extern "C" __global__ __launch_bounds__(THREADS) void
 
 __device__ inline i64 thread_index() { return (i64)blockIdx.x * THREADS + threadIdx.x; }
+
+// Item `index` of a member.
+struct Item {
+  i64 member, index;
+};
+
+// Splits a flat index over count members of len items each. Past the last item, the index is len or more.
+__device__ inline Item item_at(i64 flat, i64 count, i64 len) {
+  if (!MANY) return {0, flat};
+  i64 member = min(flat / len, count - 1);
+  return {member, flat - member * len};
+}
 
 __device__ inline double quiet_nan() { return __longlong_as_double(0x7ff8000000000000LL); }
 
@@ -29,25 +51,29 @@ __device__ inline void load_row(double* row, const double* __restrict__ rows, i6
   }
 }
 
-// Every thread of the block stores its row as number first + threadIdx.x, if that is below len.
-// Narrow rows pass through shared memory, so that the writes coalesce.
+// Stores each thread's row as the given item, unless its index is len or more. All threads of the block must call it,
+// and for a lone member their indices are consecutive. Narrow rows pass through shared memory, so the writes coalesce.
 template <int Width>
-__device__ inline void store_rows(double* __restrict__ rows, i64 len, i64 first, const double* row) {
-  int count = (int)min(len - first, (i64)THREADS);
-  rows += first * Width;
+__device__ inline void store_rows(double* __restrict__ rows, i64 stride, i64 len, Item item, const double* row) {
+  i64 start = item.index < len ? item.member * stride + item.index * Width : -1;
   if constexpr (Width > 32) {
-    if (threadIdx.x < count)
-      for (int k = 0; k < Width; k++) rows[threadIdx.x * Width + k] = row[k];
+    if (start >= 0)
+      for (int k = 0; k < Width; k++) rows[start + k] = row[k];
   } else {
     constexpr int Pitch = Width | 1;  // odd, to spread over the banks
     __shared__ double stage[THREADS * Pitch];
+    __shared__ i64 starts[MANY ? THREADS : 1];
+    i64 first = item.index - threadIdx.x;
+    int count = (int)min(len - first, (i64)THREADS);
+    if (MANY) starts[threadIdx.x] = start;
 #pragma unroll
     for (int k = 0; k < Width; k++) stage[threadIdx.x * Pitch + k] = row[k];
     __syncthreads();
 #pragma unroll
     for (int k = 0; k < Width; k++) {
-      int at = k * THREADS + threadIdx.x;
-      if (at < count * Width) rows[at] = stage[at / Width * Pitch + at % Width];
+      int at = k * THREADS + threadIdx.x, owner = at / Width;
+      if (MANY ? starts[owner] >= 0 : at < count * Width)
+        rows[MANY ? starts[owner] + at % Width : first * Width + at] = stage[owner * Pitch + at % Width];
     }
     __syncthreads();
   }
@@ -64,28 +90,38 @@ struct Total {
   __device__ double value() const { return sum + lost; }
 };
 
-// Returns the sum of x over the threads before this one, and sets all to the sum over the block. The order is fixed.
-__device__ inline double block_scan(double x, double& all) {
-  __shared__ double warps[THREADS / 32];
-  int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-  for (int step = 1; step < 32; step *= 2) {
-    double lower = __shfl_up_sync(~0u, x, step);
+// Returns the sum of x over the threads of the team that come before this one, and sets all to the team's sum.
+// The order is fixed, and a small team gets the same sums as a whole block whose other threads hold zeros.
+__device__ inline double team_scan(double x, double& all) {
+  constexpr int Lanes = Team < 32 ? Team : 32, Warps = Team / Lanes;
+  int lane = threadIdx.x % Lanes, warp = threadIdx.x / 32;
+  for (int step = 1; step < Lanes; step *= 2) {
+    double lower = __shfl_up_sync(~0u, x, step, Lanes);
     if (lane >= step) x += lower;
   }
-  if (lane == 31) warps[warp] = x;
-  double before = __shfl_up_sync(~0u, x, 1);
+  double before = __shfl_up_sync(~0u, x, 1, Lanes);
   if (lane == 0) before = 0;
-  __syncthreads();
-  all = 0;
-  for (int w = 0; w < THREADS / 32; w++) {
-    if (w == warp) before += all;
-    all += warps[w];
+  if constexpr (Warps == 1) {
+    all = __shfl_sync(~0u, x, Lanes - 1, Lanes);
+  } else {
+    __shared__ double warps[THREADS / 32];
+    if (lane == 31) warps[warp] = x;
+    __syncthreads();
+    all = 0;
+    for (int w = 0; w < Warps; w++) {
+      if (w == warp % Warps) before += all;
+      all += warps[warp / Warps * Warps + w];
+    }
+    __syncthreads();
   }
-  __syncthreads();
   return before;
 }
 
-// One entry of a sparse table, whose output k has the entries from starts[k] to starts[k+1].
+// The index of this thread's team in the grid, and of the thread in its team.
+__device__ inline i64 team_index() { return (i64)blockIdx.x * (THREADS / Team) + threadIdx.x / Team; }
+__device__ inline int team_lane() { return threadIdx.x % Team; }
+
+// One entry of a sparse table, whose output k has the entries [starts[k], starts[k+1]).
 struct alignas(16) Term {
   int a, b;
   double weight;

@@ -1,12 +1,15 @@
-// The direct convolution sum, for the result's cells from first to first + count - 1.
+// The direct convolution sum, for the result's cells [first, first + count). The cells of all members are numbered in
+// one sequence. That needs no care at the joins, because no pair of cells starts in a member's last cell.
 #include "common.cuh"
 
 // sums[r][m][n] = sum of a[i][m] * b[j][n] over i + j = first - 1 + r, for r from 0 to count.
-KERNEL pair_sums(double* __restrict__ sums, i64 first, i64 count, const double* __restrict__ a, i64 len_a, i64 width_a,
-                 const double* __restrict__ b, i64 len_b, i64 width_b) {
+KERNEL pair_sums(double* __restrict__ sums, i64 first, i64 count, const double* __restrict__ a, i64 stride_a, i64 len_a,
+                 i64 width_a, const double* __restrict__ b, i64 stride_b, i64 len_b, i64 width_b) {
   i64 at = thread_index(), pairs = width_a * width_b;
   if (at >= (count + 1) * pairs) return;
-  i64 cell = first - 1 + at / pairs, end = min(len_a, cell + 1);
+  i64 cell = first - 1 + at / pairs, member = MANY ? cell / (len_a + len_b) : 0;
+  cell -= member * (len_a + len_b), a += member * stride_a, b += member * stride_b;
+  i64 end = min(len_a, cell + 1);
   int m = (int)(at % pairs) / (int)width_b, n = (int)(at % pairs) % (int)width_b;
   Total total;
   for (i64 start = max(0LL, cell - len_b + 1); start < end; start += 64) {

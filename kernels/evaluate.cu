@@ -43,6 +43,19 @@ __device__ inline double value_at(double x, const Mesh& m, const double* __restr
   return WIDTH == 1 && x != x ? x : value;
 }
 
+#if MANY
+
+// One thread for each value. A member's values may start at an odd index, so they are not moved in pairs.
+KERNEL evaluate(double* dst, i64 dst_stride, const double* xs, i64 xs_stride, i64 count, i64 n,
+                const double* __restrict__ rows, i64 stride, MESH_PARAMS(m)) {
+  MESH(m);
+  m.kind = KIND;
+  auto [member, i] = item_at(thread_index(), count, n);
+  if (i < n) dst[member * dst_stride + i] = value_at(xs[member * xs_stride + i], m, rows + member * stride);
+}
+
+#else
+
 // The points stream past the cache, which then keeps the rows.
 __device__ inline void load_points(double2* x, const double* xs, i64 first, i64 pairs) {
 #pragma unroll
@@ -83,3 +96,5 @@ KERNEL evaluate(double* dst, const double* xs, i64 n, const double* __restrict__
 #endif
   }
 }
+
+#endif

@@ -38,7 +38,7 @@ KERNEL fft_pass(double2* __restrict__ dst, const double2* __restrict__ src, i64 
   for (int r = 1; r < RADIX && !FIRST; r++) in[r] = root_of_unity(r * turns) * in[r];
   small_fft<RADIX, 1>(out, in);
   if constexpr (FIRST) {
-    store_rows<2 * RADIX>((double*)dst, channels * groups, (i64)blockIdx.x * THREADS, (double*)out);
+    store_rows<2 * RADIX>((double*)dst, 0, channels * groups, {0, thread_index()}, (double*)out);
   } else if (group == thread_index()) {
 #pragma unroll
     for (int r = 0; r < RADIX; r++) dst[channel * n + (j - k) * RADIX + k + r * done] = out[r];

@@ -91,5 +91,5 @@ KERNEL combine_pack(double* __restrict__ dst, MESH_PARAMS(m), const double* __re
 #pragma unroll ROW_UNROLL
     for (int k = 0; k < WIDTH; k++) sum[k] += weight * row[k];
   }
-  store_rows<WIDTH>(dst, m.n, (i64)blockIdx.x * THREADS, sum);
+  store_rows<WIDTH>(dst, 0, m.n, {0, thread_index()}, sum);
 }

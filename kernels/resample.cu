@@ -21,11 +21,13 @@ __device__ inline void restrict_row(double* b1, const double* __restrict__ c, do
   }
 }
 
-KERNEL resample(double* __restrict__ dst, i64 len, MESH_PARAMS(target), i64 first, const double* __restrict__ rows,
-                MESH_PARAMS(source)) {
+KERNEL resample(double* __restrict__ dst, i64 dst_stride, i64 count, i64 len, MESH_PARAMS(target), i64 first,
+                const double* __restrict__ rows, i64 stride, MESH_PARAMS(source)) {
   MESH(target);
   MESH(source);
-  i64 i = first + min(thread_index(), len - 1);
+  Item item = item_at(thread_index(), count, len);
+  rows += item.member * stride;
+  i64 i = first + min(item.index, len - 1);
   double x0 = target.at(i), x1 = target.at(i + 1), mid = x0 + (x1 - x0) / 2, t, row[WIDTH] = {};
   if (mid >= x1) mid = x0;
   if (mid >= source.lo && mid < source.hi) {
@@ -36,5 +38,5 @@ KERNEL resample(double* __restrict__ dst, i64 len, MESH_PARAMS(target), i64 firs
     else
       restrict_row(row, rows + cell * WIDTH, (x0 - left) / (right - left), (x1 - x0) / (right - left));
   }
-  store_rows<WIDTH>(dst, len, (i64)blockIdx.x * THREADS, row);
+  store_rows<WIDTH>(dst, dst_stride, len, item, row);
 }

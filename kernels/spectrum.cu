@@ -1,11 +1,13 @@
 // Convolution around an FFT. Each coefficient is a channel of n complex values, whose real parts are the even cells
-// and whose imaginary parts are the odd ones.
+// and whose imaginary parts are the odd ones. A member has as many channels as the result has coefficients.
 #include "common.cuh"
 #include "complex.cuh"
 
-KERNEL to_channels(double2* __restrict__ channels, i64 first_channel, i64 n, const double* __restrict__ rows, i64 len, i64 width) {
-  i64 j = thread_index();
+KERNEL to_channels(double2* __restrict__ channels, i64 count, i64 member_channels, i64 first_channel, i64 n,
+                   const double* __restrict__ rows, i64 stride, i64 len, i64 width) {
+  auto [member, j] = item_at(thread_index(), count, n);
   if (j >= n) return;
+  first_channel += member * member_channels, rows += member * stride;
   for (i64 k = 0; k < width; k++)
     channels[(first_channel + k) * n + j] = {2 * j < len ? rows[2 * j * width + k] : 0, 2 * j + 1 < len ? rows[(2 * j + 1) * width + k] : 0};
 }
@@ -21,10 +23,11 @@ __device__ inline Phases phases(const double2* __restrict__ channel, i64 n, i64 
 }
 
 // Applies the convolution table at each frequency. It writes conjugates, so that a forward FFT inverts them.
-KERNEL mix_spectra(double2* __restrict__ dst, const double2* __restrict__ src, i64 n, i64 width_a, i64 width,
+KERNEL mix_spectra(double2* __restrict__ dst, const double2* __restrict__ src, i64 count, i64 n, i64 width_a, i64 width,
                    const i64* __restrict__ starts, const Term* __restrict__ terms) {
-  i64 f = thread_index();
+  auto [member, f] = item_at(thread_index(), count, n);
   if (f >= n) return;
+  dst += member * width * n, src += member * width * n;
   double2 delay = root_of_unity((double)f / (double)n);  // by two cells
   for (int k = 0; k < width; k++) {
     double2 even = {0, 0}, odd = {0, 0};
@@ -40,7 +43,9 @@ KERNEL mix_spectra(double2* __restrict__ dst, const double2* __restrict__ src, i
   }
 }
 
-KERNEL from_channels(double* __restrict__ rows, i64 len, i64 width, const double* __restrict__ channels, i64 n, double step) {
-  i64 at = thread_index(), cell = at / width;
-  if (cell < len) rows[at] = sign_of((int)(cell & 1)) * channels[at % width * 2 * n + cell] / (double)n * step;
+KERNEL from_channels(double* __restrict__ rows, i64 stride, i64 count, i64 len, i64 width, const double* __restrict__ channels,
+                     i64 n, double step) {
+  auto [member, at] = item_at(thread_index(), count, len * width);
+  i64 cell = at / width, channel = member * width + at % width;
+  if (cell < len) rows[member * stride + at] = sign_of((int)(cell & 1)) * channels[channel * 2 * n + cell] / (double)n * step;
 }

@@ -3,12 +3,10 @@
 #pragma once
 #include "common.cuh"
 
-constexpr int Team = 1 << LOG_TEAM, Items = 1 << LOG_ITEMS;
+constexpr int Items = 1 << LOG_ITEMS;
 
 // Unrolled, high orders would spill registers and take seconds to compile.
 constexpr int StepUnroll = ORDER <= 5 ? Items : 1;
-
-__device__ inline int team_lane() { return threadIdx.x % Team; }
 
 // A thread's place in its team, counted in the direction of a side: 0 runs forward, and 1 backward.
 __device__ inline int rank_on(int side) { return side ? Team - 1 - team_lane() : team_lane(); }

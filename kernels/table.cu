@@ -1,18 +1,20 @@
-// Block j of dst = scale * TABLE(CELLS rows of a from j*stride + offset on, row j + offset of b).
+// Block j of dst = scale * TABLE(CELLS rows of a from j*advance + offset on, row j + offset of b).
 // Macros: WIDTH_A; WIDTH_B, which is 0 for a linear table; CELLS; OUTPUTS; and, if the table is small, TABLE, its
 // terms as straight-line code. A large table is read from memory instead, with one thread for each output.
 #include "mesh.cuh"
 
-KERNEL table(double* __restrict__ dst, i64 blocks, const double* __restrict__ rows_a, i64 len_a, i64 offset_a,
-             const double* __restrict__ rows_b, i64 len_b, i64 offset_b, double scale, i64 stride, i64 reverse,
+KERNEL table(double* __restrict__ dst, i64 dst_stride, i64 count, i64 blocks,
+             const double* __restrict__ rows_a, i64 stride_a, i64 len_a, i64 offset_a,
+             const double* __restrict__ rows_b, i64 stride_b, i64 len_b, i64 offset_b, double scale, i64 advance, i64 reverse,
              MESH_PARAMS(per_width), const i64* __restrict__ starts, const Term* __restrict__ terms) {
   MESH(per_width);
 #ifdef TABLE
-  i64 j = thread_index();
+  Item item = item_at(thread_index(), count, blocks);
 #else
-  i64 j = thread_index() / OUTPUTS;
+  Item item = item_at(thread_index() / OUTPUTS, count, blocks);
 #endif
-  i64 first = (reverse ? blocks - 1 - j : j) * stride + offset_a;
+  rows_a += item.member * stride_a, rows_b += item.member * stride_b;
+  i64 j = item.index, first = (reverse ? blocks - 1 - j : j) * advance + offset_a;
   if (j < per_width.n) scale /= per_width.width(j);
 
 #ifdef TABLE
@@ -23,7 +25,7 @@ KERNEL table(double* __restrict__ dst, i64 blocks, const double* __restrict__ ro
   TABLE
 #pragma unroll
   for (int k = 0; k < OUTPUTS; k++) out[k] *= scale;
-  store_rows<OUTPUTS>(dst, blocks, (i64)blockIdx.x * THREADS, out);
+  store_rows<OUTPUTS>(dst, dst_stride, blocks, item, out);
 #else
   if (j >= blocks) return;
   int k = thread_index() % OUTPUTS;
@@ -34,6 +36,6 @@ KERNEL table(double* __restrict__ dst, i64 blocks, const double* __restrict__ ro
     if (at >= 0 && at < len_a * WIDTH_A)
       sum += term.weight * rows_a[at] * (WIDTH_B ? rows_b[(j + offset_b) * WIDTH_B + term.b] : 1.0);
   }
-  dst[thread_index()] = scale * sum;
+  dst[item.member * dst_stride + j * OUTPUTS + k] = scale * sum;
 #endif
 }

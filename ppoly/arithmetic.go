@@ -1,50 +1,54 @@
 package ppoly
 
 import (
+	"fmt"
+
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
-	"github.com/piecewisepoly/piecewise/internal/device"
-	"github.com/piecewisepoly/piecewise/internal/engine"
-	"github.com/piecewisepoly/piecewise/internal/mesh"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
+	"github.com/piecewisepoly/piecewise/internal/core"
 )
 
 // Add returns f(x) + q(x), of the higher degree, on the finer mesh across both supports.
 // Meshes that do not nest are merged, as are dyadic ones whose common mesh would be mostly wasted.
-func (f Poly) Add(q Poly) Poly { return f.plus("Add", 1, q) }
+func (f Poly) Add(q Poly) Poly { return Poly(f.core().Plus("Add", 1, q.core())) }
 
 // Sub returns f(x) − q(x), on the same mesh as [Poly.Add].
-func (f Poly) Sub(q Poly) Poly { return f.plus("Sub", -1, q) }
+func (f Poly) Sub(q Poly) Poly { return Poly(f.core().Plus("Sub", -1, q.core())) }
 
-func (f Poly) plus(op string, sign float64, q Poly) Poly {
-	return sumOn(op, commonMesh(op, &f.mesh, &q.mesh, mesh.Span), max(f.degree, q.degree), []float64{1, sign}, []Poly{f, q})
+// AddScalar returns f(x) + c on f's mesh. Outside it the result is still zero. It panics if c is not finite.
+func (f Poly) AddScalar(c float64) Poly {
+	const op = "AddScalar"
+	finite.Argument(op, "the constant", c)
+	return Poly(f.core().PlusConstant(op, c))
 }
 
 // MulScalar returns c·f(x). It panics if c is not finite.
 func (f Poly) MulScalar(c float64) Poly {
-	checkFinite("MulScalar", "the factor", c)
-	return f.times("MulScalar", c)
+	const op = "MulScalar"
+	finite.Argument(op, "the factor", c)
+	return Poly(f.core().Times(op, c))
 }
 
-func (f Poly) times(op string, c float64) Poly {
-	if c == 1 {
-		return f
+// Combine returns the linear combination Σ weights[i]·terms[i]. It makes one pass, so many small terms cost
+// their own cells and the result's, and not the product of the two as a chain of Add would.
+// It panics if the lengths differ or a weight is not finite.
+func Combine(weights []float64, terms []Poly) Poly {
+	const op = "Combine"
+	if len(weights) != len(terms) {
+		panic(fault.New(op, fault.Invalid, "%d weights for %d functions", len(weights), len(terms)))
 	}
-	return sumOn(op, f.mesh, f.degree, []float64{c}, []Poly{f})
+	if i := finite.FirstNot(weights); i >= 0 {
+		finite.Argument(op, fmt.Sprint("weight ", i), weights[i])
+	}
+	funcs := make([]*core.Func, len(terms))
+	for i := range terms {
+		funcs[i] = terms[i].core()
+	}
+	return Poly(core.Combine(op, weights, funcs))
 }
 
 // Mul returns f(x)·q(x), of degree deg f + deg q, on the finer mesh where the supports overlap.
-func (f Poly) Mul(q Poly) Poly {
-	const op = "Mul"
-	degree := f.degree + q.degree
-	fault.Check(op, checkDegree(degree))
-	target := commonMesh(op, &f.mesh, &q.mesh, mesh.Overlap)
-	if target.N == 0 {
-		return Poly{mesh: target, degree: degree}
-	}
-	pairs := f.width() * q.width()
-	job := device.Start(op, work(target.N, (pairs+1)/2), f.data, q.data)
-	dst := job.Alloc(target.N, degree+1)
-	eachRun(job, &target, &f, &q, func(from, to int, a, b engine.Operand) {
-		job.Check(job.Engine().Multiply(dst.Slice(from, to), a, b))
-	})
-	return result(job, target, dst, float64(pairs)*f.refinedBound()*q.refinedBound())
-}
+func (f Poly) Mul(q Poly) Poly { return Poly(f.core().Mul("Mul", q.core())) }
+
+// Pow returns f(x)^n, of degree n·deg f, on the same mesh. Pow(0) is 1 on the support. It panics if n is negative.
+func (f Poly) Pow(n int) Poly { return Poly(f.core().Pow("Pow", n)) }

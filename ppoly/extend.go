@@ -2,6 +2,7 @@ package ppoly
 
 import (
 	"github.com/piecewisepoly/piecewise/gpu"
+	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 )
@@ -23,18 +24,26 @@ func (f Poly) Clamped() Extension { return Extension{f, engine.Clamp} }
 func (f Poly) Periodic() Extension { return Extension{f, engine.Periodic} }
 
 // At returns the value at x.
-func (e Extension) At(x float64) float64 { return e.f.at(x, e.outside) }
+func (e Extension) At(x float64) float64 { return e.f.core().At("At", x, e.outside) }
 
 // Predict is At, under the name that gonum's interp.Predictor asks for.
 func (e Extension) Predict(x float64) float64 { return e.At(x) }
 
 // Batch is like [Poly.Batch].
 func (e Extension) Batch(xs []float64) []float64 {
-	return e.f.batchInto("Batch", cpu.Unzeroed(len(xs)), xs, e.outside)
+	values := cpu.Unzeroed(len(xs))
+	e.f.core().EvaluateInto("Batch", values, xs, e.outside)
+	return values
 }
 
 // BatchInto is like [Poly.BatchInto].
-func (e Extension) BatchInto(dst, xs []float64) { e.f.batchInto("BatchInto", dst, xs, e.outside) }
+func (e Extension) BatchInto(dst, xs []float64) {
+	e.f.core().EvaluateInto("BatchInto", dst, xs, e.outside)
+}
 
 // BatchArray is like [Poly.BatchArray].
-func (e Extension) BatchArray(xs gpu.Array) gpu.Array { return e.f.batchArray(xs, e.outside) }
+func (e Extension) BatchArray(xs gpu.Array) gpu.Array {
+	var values gpu.Array
+	device.Hold(&values, e.f.core().Evaluate("BatchArray", device.Held(&xs), e.outside))
+	return values
+}

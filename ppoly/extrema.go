@@ -1,5 +1,7 @@
 package ppoly
 
+import "github.com/piecewisepoly/piecewise/internal/base/finite"
+
 // Max returns the largest value y over the bounds, one-sided limits included, and the x where f takes or approaches
 // it. Of equal values the leftmost wins. If there is no cell, y is 0.
 func (f Poly) Max() (x, y float64) { return f.extreme("Max", 1) }
@@ -15,11 +17,11 @@ func (f Poly) NormMax() float64 {
 }
 
 func (f *Poly) extreme(op string, direction float64) (x, y float64) {
-	if f.mesh.N == 0 {
-		return f.mesh.Lo, 0
+	if f.cells().N == 0 {
+		return f.cells().Lo, 0
 	}
 	x, y = f.analysed(op, 0).Extreme(direction)
-	return x, finiteResult(op, y)
+	return x, finite.Result(op, y)
 }
 
 // LocalMaxima returns the places and values of the local maxima, from left to right.
@@ -36,7 +38,7 @@ func (f Poly) LocalMinima() (xs, ys []float64) { return f.localExtremes("LocalMi
 func (f *Poly) localExtremes(op string, direction float64) (xs, ys []float64) {
 	xs, ys = f.analysed(op, 0).LocalExtremes(direction)
 	for _, y := range ys {
-		finiteResult(op, y)
+		finite.Result(op, y)
 	}
 	return xs, ys
 }

@@ -12,7 +12,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/piecewisepoly/piecewise/internal/bridge"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -58,7 +58,7 @@ func fileLoaded(t testing.TB, path string) ppoly.Poly {
 func fileIdentical(t testing.TB, name string, got, want ppoly.Poly) {
 	t.Helper()
 	describe := func(f ppoly.Poly) string {
-		m := bridge.Open(f).Mesh
+		m := *(*core.Func)(&f).Mesh()
 		m.List = nil
 		if m.N == 0 {
 			m.Step = 0 // the zero value has none

@@ -2,6 +2,7 @@ package ppoly
 
 import (
 	"math"
+	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -10,10 +11,21 @@ import (
 // Piece is the dyadic mesh on [A/2^D, B/2^D], in B−A cells of width 2^−D. The level D may be negative.
 type Piece struct{ D, A, B int }
 
-func (p Piece) mesh() (mesh.Mesh, error) { return mesh.NewDyadic(p.D, p.A, p.B) }
+func (p Piece) mesh(op string) mesh.Mesh {
+	m, err := mesh.NewDyadic(p.D, p.A, p.B)
+	fault.Check(op, err)
+	return m
+}
 
-func (p Piece) mustMesh(op string) mesh.Mesh {
-	m, err := p.mesh()
+// breakList is a user's breakpoints.
+type breakList []float64
+
+// mesh copies the breakpoints. None at all are those of the zero Poly.
+func (b breakList) mesh(op string) mesh.Mesh {
+	if len(b) == 0 {
+		return mesh.Mesh{}
+	}
+	m, err := mesh.FromBreaks(slices.Clone(b))
 	fault.Check(op, err)
 	return m
 }
@@ -21,7 +33,7 @@ func (p Piece) mustMesh(op string) mesh.Mesh {
 // Support returns the mesh as a Piece. Off a dyadic mesh it returns the smallest Piece of level 0 that covers the
 // bounds, and panics if they lie beyond ±2^53.
 func (f Poly) Support() Piece {
-	m := &f.mesh
+	m := f.cells()
 	if m.Kind == mesh.Dyadic {
 		return Piece{D: m.Level, A: m.First, B: m.First + m.N}
 	}

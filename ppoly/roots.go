@@ -1,8 +1,6 @@
 package ppoly
 
 import (
-	"math"
-
 	"github.com/piecewisepoly/piecewise/internal/analysis/roots"
 )
 
@@ -21,7 +19,5 @@ func (f Poly) Plateaus(c float64) [][2]float64 { return f.analysed("Plateaus", c
 
 // analysed returns f − level in the form that package roots works on.
 func (f *Poly) analysed(op string, level float64) *roots.Function {
-	checkFinite(op, "the value", level)
-	rows := roots.Stored(f.data.Host(op), f.width())
-	return &roots.Function{Mesh: &f.mesh, Width: f.width(), Rows: rows, Level: level, Bound: max(f.bound, math.Abs(level))}
+	return roots.MinusLevel(op, f.core(), level)
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 )
 
 // What String shows of a long function.
@@ -15,7 +17,7 @@ const (
 
 // String returns the degree, the mesh and the first and last cells' polynomials in powers of t, to six digits.
 func (f Poly) String() string {
-	n := f.mesh.N
+	n := f.cells().N
 	if n == 0 {
 		return "Poly with no cells: the zero function"
 	}
@@ -25,7 +27,7 @@ func (f Poly) String() string {
 		cells = fmt.Sprint(n, " cells")
 	}
 	fmt.Fprintf(&text, "Poly of degree %d on [%s, %s] in %s, in powers of t (0 to 1 across each cell):",
-		f.degree, formatBreak(f.mesh.Lo), formatBreak(f.mesh.Hi), cells)
+		f.core().Degree(), formatBreak(f.cells().Lo), formatBreak(f.cells().Hi), cells)
 	for i := 0; i < n; i++ {
 		if i == endCells && n > 2*endCells+1 {
 			i = n - endCells
@@ -35,7 +37,7 @@ func (f Poly) String() string {
 		if i == n-1 {
 			closing = "]"
 		}
-		fmt.Fprintf(&text, "\n  [%s, %s%s: %s", formatBreak(f.mesh.Break(i)), formatBreak(f.mesh.Break(i+1)), closing, formatPowers(f.row("String", i)))
+		fmt.Fprintf(&text, "\n  [%s, %s%s: %s", formatBreak(f.cells().Break(i)), formatBreak(f.cells().Break(i+1)), closing, formatPowers(f.core().ReadRow("String", i)))
 	}
 	return text.String()
 }
@@ -66,7 +68,7 @@ func formatPowers(row []float64) string {
 			terms = append(terms, "…")
 			break
 		}
-		if c-c != 0 {
+		if !finite.Is(c) {
 			terms = append(terms, "… (the powers overflow float64)")
 			break
 		}

@@ -37,7 +37,7 @@ func (j Job) Alloc(rows, width int) engine.Rows {
 func (j Job) Use(d *Data) engine.Rows { return d.on(j.Op, j.gpu) }
 
 // Keep turns rows that the job has filled into Data.
-func (j Job) Keep(rows engine.Rows) *Data { return &Data{home: rows, gpu: j.gpu} }
+func (j Job) Keep(rows engine.Rows) *Data { return &Data{home: rows.Flat(), gpu: j.gpu} }
 
 // Load returns a copy of values on the job's device.
 func (j Job) Load(values []float64) engine.Rows {
@@ -66,4 +66,12 @@ func (j Job) Stream(dst, src []float64, step func(dst, src engine.Rows) error) {
 		j.Check(step(rows, rows))
 		j.Check(j.gpu.Download(dst[from:from+rows.Len], rows, 0))
 	}
+}
+
+// Largest returns the largest absolute value in rows that the job has allocated or brought, or NaN if there is one.
+func (j Job) Largest(rows engine.Rows) float64 {
+	all := engine.Vector{Rows: rows, N: rows.Members() * rows.Len * rows.Width}
+	size, err := j.Engine().Measure(engine.MaxOfAbs, all, all, 1)
+	j.Check(err)
+	return real(size)
 }

@@ -3,7 +3,7 @@ package engine
 // Pack is many functions of one degree, each on its own run of adjoining cells. A function may have no cell.
 type Pack struct {
 	Cells  Rows    // a cell's two ends, and then its Legendre row
-	Starts Rows    // function j has the cells from Starts[j] to just before Starts[j+1]
+	Starts Rows    // function j has the cells [Starts[j], Starts[j+1])
 	Hi     float64 // only a cell that ends here is closed
 }
 
@@ -33,6 +33,6 @@ func (p *Pack) Find(from, to int, x float64) int {
 
 // Cover lists the packed cells that lie over each cell of a common mesh.
 type Cover struct {
-	Starts  Rows // cell i has the entries from Starts[i] to just before Starts[i+1]
+	Starts  Rows // cell i has the entries [Starts[i], Starts[i+1])
 	Entries Rows // each a function and one of its packed cells: see Indices
 }

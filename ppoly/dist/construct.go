@@ -5,7 +5,11 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -13,9 +17,7 @@ import (
 func Uniform(lo, hi float64) Dist {
 	const op = "dist.Uniform"
 	fault.Check(op, checkInterval(lo, hi))
-	d, err := fromCells([]float64{lo, hi}, [][]float64{{1}})
-	fault.Check(op, err)
-	return d
+	return fromCells(op, []float64{lo, hi}, []float64{1})
 }
 
 // Triangular returns the distribution whose density rises linearly from lo to the mode and falls to hi.
@@ -23,25 +25,23 @@ func Uniform(lo, hi float64) Dist {
 func Triangular(lo, mode, hi float64) Dist {
 	const op = "dist.Triangular"
 	fault.Check(op, checkInterval(lo, hi))
-	breaks, rows := []float64{lo, mode, hi}, [][]float64{{1, 1}, {1, -1}}
+	breaks, rows := []float64{lo, mode, hi}, []float64{1, 1, 1, -1}
 	switch {
 	case !(lo <= mode && mode <= hi):
 		panic(fault.New(op, fault.Invalid, "the mode %v is outside [%v, %v]", mode, lo, hi))
 	case mode == lo:
-		breaks, rows = breaks[1:], rows[1:]
+		breaks, rows = breaks[1:], rows[2:]
 	case mode == hi:
-		breaks, rows = breaks[:2], rows[:1]
+		breaks, rows = breaks[:2], rows[:2]
 	}
-	d, err := fromCells(breaks, rows)
-	fault.Check(op, err)
-	return d
+	return fromCells(op, breaks, rows)
 }
 
 // Normal returns the normal distribution, cut at about 11 standard deviations.
 // It panics unless both arguments are finite and stdDev is positive.
 func Normal(mean, stdDev float64) Dist {
 	const op = "dist.Normal"
-	if !(stdDev > 0 && finite(stdDev) && finite(mean)) {
+	if !(stdDev > 0 && finite.Is(stdDev) && finite.Is(mean)) {
 		panic(fault.New(op, fault.Invalid, "the mean is %v and the standard deviation %v; both must be finite, and the second positive", mean, stdDev))
 	}
 	return standardNormal().scale(op, stdDev).Shift(mean)
@@ -58,59 +58,53 @@ var standardNormal = sync.OnceValue(func() Dist {
 // that bin's count. The edges increase, and are one more than the counts, which need not be whole.
 func FromHistogram(edges, counts []float64) (Dist, error) {
 	const op = "dist.FromHistogram"
-	if len(edges) != len(counts)+1 {
-		return Dist{}, fault.New(op, fault.Invalid, "%d counts need %d edges, not %d", len(counts), len(counts)+1, len(edges))
-	}
-	heights, err := proportions("count", counts)
-	if err != nil {
-		return Dist{}, fault.Wrap(op, err)
-	}
-	for i := range heights {
-		if checkInterval(edges[i], edges[i+1]) != nil {
-			return Dist{}, fault.New(op, fault.Invalid, "edges %d and %d are %v and %v, and must be finite and increase", i, i+1, edges[i], edges[i+1])
+	return fault.Try(op, func() Dist {
+		if len(edges) != len(counts)+1 {
+			panic(fault.New(op, fault.Invalid, "%d counts need %d edges, not %d", len(counts), len(counts)+1, len(edges)))
 		}
-		heights[i] /= edges[i+1] - edges[i]
-	}
-	d, err := fromCells(slices.Clone(edges), slices.Collect(slices.Chunk(heights, 1)))
-	return d, fault.Wrap(op, err)
+		heights := proportions(op, "count", counts)
+		for i := range heights {
+			if checkInterval(edges[i], edges[i+1]) != nil {
+				panic(fault.New(op, fault.Invalid, "edges %d and %d are %v and %v, and must be finite and increase", i, i+1, edges[i], edges[i+1]))
+			}
+			heights[i] /= edges[i+1] - edges[i]
+		}
+		return fromCells(op, slices.Clone(edges), heights)
+	})
 }
 
 // FromPoly returns the distribution whose density is in proportion to f. It is an error if f has no mass, or is
 // negative anywhere by more than 1e-12 of its largest value, which is taken for rounding.
-func FromPoly(f ppoly.Poly) (d Dist, err error) {
+func FromPoly(f ppoly.Poly) (Dist, error) {
 	const op = "dist.FromPoly"
-	err = fault.Catch(func() {
+	return fault.Try(op, func() Dist {
 		if x, y := f.Min(); y < -peakRounding*f.NormMax() {
 			panic(fault.New(op, fault.Invalid, "the density is negative: %.6g at %v", y, x))
 		}
-		d, err = fromCells(f.Breaks(), f.Legendre())
-		fault.Check(op, err)
+		g, _ := newDensity(op, core.Func(f), 0)
+		return located(op, g)
 	})
-	return d, fault.Wrap(op, err)
 }
 
 const peakRounding = 1e-12
 
-// fromCells returns the distribution whose density is in proportion to the rows. It takes over both slices.
-func fromCells(breaks []float64, rows [][]float64) (Dist, error) {
-	f, _, err := newDensity(breaks, rows, 0)
-	if err != nil {
-		return Dist{}, err
-	}
-	return located(f), nil
+// fromCells returns the distribution whose density is in proportion to the rows, which lie end to end.
+func fromCells(op string, breaks, rows []float64) Dist {
+	f, _ := newDensity(op, core.Computed(op, meshOf(op, breaks), rows, len(rows)/(len(breaks)-1)), 0)
+	return located(op, f)
 }
 
-// located returns the distribution of density f, whose breakpoints it moves to a good origin.
-func located(f *density) Dist {
+// located returns the distribution of a new density, whose breakpoints it moves to a good origin.
+func located(op string, f *density) Dist {
 	d := Dist{f: f, origin: originFor(f.first(), f.last()), lo: f.first(), hi: f.last()}
-	for i := range f.breaks {
-		f.breaks[i] -= d.origin
-	}
+	breaks := f.Mesh().Breaks()
+	floats.AddConst(-d.origin, breaks)
+	f.Func = core.Computed(op, meshOf(op, breaks), f.Host(op), f.Width())
 	return d
 }
 
 func checkInterval(lo, hi float64) error {
-	if lo < hi && finite(hi-lo) {
+	if lo < hi && finite.Is(hi-lo) {
 		return nil
 	}
 	return fault.Cause(fault.Invalid, "the interval from %v to %v must be finite and increasing", lo, hi)

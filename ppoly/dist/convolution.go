@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/piecewisepoly/piecewise/internal/analysis/adapt"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
@@ -13,7 +14,8 @@ const (
 	// maxCells is the most cells that a fitted result may have beyond those of its operands.
 	maxCells = 2048
 	// maxWork bounds the steps of Clenshaw's recurrence in one fitted sum: about a second. Sums of rough histograms on
-	// unrelated meshes reach it. Poles and heavy tails, which are smooth and do converge, get ten times as much.
+	// unrelated meshes reach it. Poles and heavy tails, which are smooth and do converge, get ten times as much,
+	// and so does a fit in which some cell is still off by a tenth.
 	maxWork = 1e9
 	// Across a cell this much narrower than its own, a row is a cubic to rounding.
 	tinyRatio = 1e-6
@@ -33,10 +35,10 @@ type convolution struct {
 type tail struct{ mass, noise float64 }
 
 func newConvolution(f, g *density) *convolution {
-	if f.cells() < g.cells() {
+	if f.Len() < g.Len() {
 		f, g = g, f
 	}
-	nodes := (f.degree() + g.degree() + 3) / 2
+	nodes := (f.Degree() + g.Degree() + 3) / 2
 	return &convolution{
 		f: f, g: g, full: legendre.Gauss((nodes + 3) &^ 3), cubic: legendre.Gauss(4),
 		pivot: f.middle() + g.middle(), tails: map[float64]tail{},
@@ -56,18 +58,18 @@ type overlap struct {
 func (c *convolution) overlaps(x rounding.Pair, visit func(overlap)) {
 	f, g := c.f, c.g
 	firstJ, lastJ := g.find(x.Add(rounding.Pair{Hi: -f.last()})), g.find(x.Add(rounding.Pair{Hi: -f.first()}))
-	right := x.Add(rounding.Pair{Hi: -g.breaks[firstJ]})
+	right := x.Add(rounding.Pair{Hi: -g.start(firstJ)})
 	i, work := f.find(right), 0
 	for j := firstJ; j <= lastJ; j++ {
-		left, v := x.Add(rounding.Pair{Hi: -g.breaks[j+1]}), g.width(j) // g's cell covers s from left to right
+		left, v := x.Add(rounding.Pair{Hi: -g.start(j + 1)}), g.length(j) // g's cell covers s from left to right
 		for ; ; i-- {
-			w, reach, start := f.width(i), right.Minus(f.breaks[i]), left.Minus(f.breaks[i])
-			o := overlap{i: i, j: j, inF: max(start, 0), inG: min(reach, v), rowF: f.rows[i], rowG: g.rows[j], rule: c.full}
+			w, reach, start := f.length(i), right.Minus(f.start(i)), left.Minus(f.start(i))
+			o := overlap{i: i, j: j, inF: max(start, 0), inG: min(reach, v), rowF: f.Row(i), rowG: g.Row(j), rule: c.full}
 			// The length is measured in the narrower cell, where it has more digits.
 			if w <= v {
 				o.length = min(reach, w) - o.inF
 			} else {
-				o.length = o.inG - max(right.Minus(f.breaks[i+1]), 0)
+				o.length = o.inG - max(right.Minus(f.start(i+1)), 0)
 			}
 			if o.length > 0 {
 				// Poles and heavy tails have hundreds of tiny cells, whose later coefficients are orthogonal to a cubic.
@@ -88,17 +90,18 @@ func (c *convolution) overlaps(x rounding.Pair, visit func(overlap)) {
 	c.work.Add(int64(work))
 }
 
-func (c *convolution) sample(a, b float64, s *samples) {
-	parallel.For(sampleCount, parallel.Grain(c.g.cells()*len(c.full.Nodes)*c.f.degree()), func(from, to int) {
+func (c *convolution) sample(_, _ float64, points []adapt.Point) {
+	parallel.For(len(points), parallel.Grain(c.g.Len()*len(c.full.Nodes)*c.f.Degree()), func(from, to int) {
 		for n := from; n < to; n++ {
-			s.values[n], s.noise[n] = c.at(rounding.ExactSum(a, samplePlaces[n]*(b-a)))
+			p := &points[n]
+			p.Y, p.Noise = c.at(rounding.ExactSum(p.X, p.DX))
 		}
 	})
 }
 
 func (c *convolution) at(x rounding.Pair) (value, noise float64) {
 	c.overlaps(x, func(o overlap) {
-		w, v := c.f.width(o.i), c.g.width(o.j)
+		w, v := c.f.length(o.i), c.g.length(o.j)
 		var product, sumF, sumG float64
 		for k := 0; k < len(o.rule.Nodes); k += 4 {
 			nodes, weights := o.rule.Nodes[k:k+4], o.rule.Weights[k:k+4]
@@ -127,10 +130,10 @@ func (c *convolution) tail(x float64) tail {
 		side, edge = func(_, above float64) float64 { return above }, rounding.ExactSum(x, -f.first())
 	}
 	j := g.find(edge)
-	t := tail{mass: side(g.sides(j, edge)), noise: g.noise[j] * g.width(j)}
+	t := tail{mass: side(g.sides(j, edge)), noise: g.noise[j] * g.length(j)}
 	c.overlaps(rounding.Pair{Hi: x}, func(o overlap) {
-		w, v := f.width(o.i), g.width(o.j)
-		if len(o.rowF) <= f.degree() { // the whole row is integrated here
+		w, v := f.length(o.i), g.length(o.j)
+		if len(o.rowF) <= f.Degree() { // the whole row is integrated here
 			o.rule = c.full
 		}
 		for k := 0; k < len(o.rule.Nodes); k += 4 {
@@ -163,16 +166,22 @@ func (c *convolution) mass(a, b float64) (mass, uncertainty float64) {
 // cut prefers a sum of two breakpoints, since f∗g is a polynomial between those.
 func (c *convolution) cut(a, b float64) float64 {
 	cut := newNearestCut(a, b)
-	for _, shift := range c.g.breaks {
-		cut.offer(c.f, shift)
+	for j := range c.g.Len() + 1 {
+		cut.offer(c.f, c.g.start(j))
 	}
 	return cut.best
 }
 
-func (c *convolution) affords(cells int, urgent bool) bool {
+func (c *convolution) hasBudget(cells int, worstError float64) bool {
 	budget := int64(maxWork)
-	if urgent || min(c.f.degree(), c.g.degree()) >= fitWidth/2 {
+	if worstError > 0.1 || min(c.f.Degree(), c.g.Degree()) >= fitWidth/2 {
 		budget *= 10
 	}
-	return cells < maxCells+c.f.cells() && c.work.Load() < budget
+	return cells < maxCells+c.f.Len() && c.work.Load() < budget
+}
+
+// evalFour returns a row's values at t = start + scale·node for four nodes.
+func evalFour(row, nodes []float64, start, scale float64) (a, b, c, d float64) {
+	start, scale = 2*start-1, 2*scale
+	return legendre.EvalFour(row, start+scale*nodes[0], start+scale*nodes[1], start+scale*nodes[2], start+scale*nodes[3])
 }

@@ -15,6 +15,7 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -57,7 +58,7 @@ func (d Dist) Density() ppoly.Poly {
 	const op = "Dist.Density"
 	d.check(op)
 	f, _ := d.about(op, 0)
-	return f.poly(op)
+	return ppoly.Poly(f.Func)
 }
 
 // CutMass returns the probability that was cut from the tails, of this variable and of those that it was made from:
@@ -110,10 +111,8 @@ func (d Dist) about(op string, origin float64) (*density, loss) {
 
 // finished returns d, unless it has left the range of float64.
 func (d Dist) finished(op string) Dist {
-	if !finite(d.origin) || !finite(d.hi-d.lo) {
+	if !finite.Is(d.origin) || !finite.Is(d.hi-d.lo) {
 		panic(fault.New(op, fault.TooLarge, "the bounds [%v, %v] pass the range of float64", d.lo, d.hi))
 	}
 	return d
 }
-
-func finite(x float64) bool { return x-x == 0 }

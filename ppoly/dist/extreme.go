@@ -3,6 +3,7 @@ package dist
 import (
 	"math"
 
+	"github.com/piecewisepoly/piecewise/internal/analysis/adapt"
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 )
 
@@ -58,15 +59,15 @@ func (f *density) read(x rounding.Pair) reading {
 	}
 	i := f.find(x)
 	below, above := f.sides(i, x)
-	return reading{f.value(i, x), f.noise[i], below, epsilon*below + f.noise[i]*x.Minus(f.breaks[i]), above}
+	return reading{f.value(i, x), f.noise[i], below, epsilon*below + f.noise[i]*x.Minus(f.start(i)), above}
 }
 
-func (m greater) sample(a, b float64, s *samples) {
-	for n, t := range samplePlaces {
-		x := rounding.ExactSum(a, t*(b-a))
+func (m greater) sample(_, _ float64, points []adapt.Point) {
+	for n, p := range points {
+		x := rounding.ExactSum(p.X, p.DX)
 		f, g := m.f.read(x), m.g.read(x)
-		s.values[n] = f.value*g.below + f.below*g.value
-		s.noise[n] = f.valueNoise*g.below + math.Abs(f.value)*g.belowNoise + g.valueNoise*f.below + math.Abs(g.value)*f.belowNoise
+		points[n].Y = f.value*g.below + f.below*g.value
+		points[n].Noise = f.valueNoise*g.below + math.Abs(f.value)*g.belowNoise + g.valueNoise*f.below + math.Abs(g.value)*f.belowNoise
 	}
 }
 
@@ -90,4 +91,4 @@ func (m greater) cut(a, b float64) float64 {
 	return cut.best
 }
 
-func (m greater) affords(cells int, _ bool) bool { return cells < maxCells+m.f.cells()+m.g.cells() }
+func (m greater) hasBudget(cells int, _ float64) bool { return cells < maxCells+m.f.Len()+m.g.Len() }

@@ -1,17 +1,18 @@
 package dist
 
 import (
-	"cmp"
-	"container/heap"
 	"math"
-	"slices"
 
+	"github.com/piecewisepoly/piecewise/internal/analysis/adapt"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"
-	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
 const (
+	fitWidth = 24 // the length of a fitted row
+	fitNodes = 32
+	// endMargin is how far inside a cell its ends are sampled, as a share of its width.
+	endMargin = 0x1p-44
 	// A cell's error may be peakTolerance of its largest value and troughTolerance of its smallest. The second keeps
 	// cells narrow in the tails, since a row is only as accurate as its largest value.
 	peakTolerance   = 1e-13
@@ -26,199 +27,124 @@ const (
 
 // A target is a density that is known point by point.
 type target interface {
-	// sample fills s for the cell [a, b].
-	sample(a, b float64, s *samples)
-	// mass returns the integral over [a, b] and its uncertainty, which is +Inf if it is not known.
-	// It reveals features that fall between the samples.
-	mass(a, b float64) (mass, uncertainty float64)
+	// sample sets the value and its rounding error at each point of the cell [a, b].
+	sample(a, b float64, points []adapt.Point)
 	// cut returns the best place near the middle of [a, b] for a breakpoint.
 	cut(a, b float64) float64
-	// affords reports whether a fit of so many cells may be refined further. It is urgent if the worst is of no use.
-	affords(cells int, urgent bool) bool
+	// hasBudget reports whether a fit of so many cells may be refined further, when its worst cell has the given
+	// relative error.
+	hasBudget(cells int, worstError float64) bool
 }
 
-// samples holds a target's values at samplePlaces, and their rounding errors.
-type samples struct{ values, noise [sampleCount]float64 }
-
-// piece is one cell of a fit.
-type piece struct {
-	a, b         float64
-	row          [fitWidth]float64
-	peak         float64
-	err, allowed float64 // in the maximum norm
-	massKnown    bool    // the integral is right, whatever the error
+// An integrable target also knows its integral over a cell. That reveals features that fall between the samples.
+type integrable interface {
+	mass(a, b float64) (mass, uncertainty float64)
 }
 
-func (p *piece) width() float64 { return p.b - p.a }
-
-// flatten keeps only the mass of a piece whose shape means nothing, and would swing below zero.
-func (p *piece) flatten() {
-	p.row, p.err = [fitWidth]float64{max(p.row[0], 0)}, min(p.err+p.peak, 2*math.Abs(p.row[0]))
+// fitter fits a target with the fitter of package adapt. It is that fitter's Source, and has its Test.
+type fitter struct {
+	adapt.Fitter
+	target
+	total       float64 // about the target's integral
+	floor       float64 // the share of the total that any cell may be off by
+	outOfBudget bool
 }
 
-// fitPiece projects the target on one cell.
-func fitPiece(t target, a, b float64) *piece {
-	var s samples
-	t.sample(a, b, &s)
-	p := &piece{a: a, b: b, allowed: math.Inf(1)}
-	loudest := 0.0
-	for n, v := range s.values {
-		p.peak, loudest = max(p.peak, math.Abs(v)), max(loudest, s.noise[n])
-		p.allowed = min(p.allowed, max(troughTolerance*v, noiseMargin*s.noise[n]))
-	}
-	p.allowed = min(p.allowed, max(peakTolerance*p.peak, noiseMargin*loudest))
-	p.err = project(&p.row, &s.values)
-
-	mass, uncertainty := t.mass(a, b)
-	p.massKnown = finite(uncertainty)
-	if missed := mass/p.width() - p.row[0]; math.Abs(missed) > uncertainty/p.width()+p.allowed {
-		p.row[0] += missed
-		p.err += math.Abs(missed)
-	}
-	return p
+func newFitter(t target, total, floor float64) *fitter {
+	f := &fitter{target: t, total: total, floor: floor}
+	f.Fitter = adapt.Fitter{Source: f, Test: f.test, Rule: adapt.RuleFor(fitWidth-1, fitNodes)}
+	return f
 }
 
 // fit approximates a target of integral 1 on [lo, hi].
 func fit(op string, t target, lo, hi float64) (*density, loss) {
-	pieces, _ := refine(t, []float64{lo, hi}, 1, negligible)
-	f, lost, _ := assemble(op, pieces)
-	return f, lost
+	f := newFitter(t, 1, negligible)
+	result, lost, _ := f.assemble(op, f.Refine(lo, hi))
+	return result, lost
+}
+
+// roughMass returns the integral of one polynomial fitted on [a, b].
+func (f *fitter) roughMass(a, b float64) float64 { return f.Try(a, b, f.Rule).Row[0] * (b - a) }
+
+// Sample implements adapt.Source.
+func (f *fitter) Sample(t *adapt.Trial) {
+	for side, place := range [2]float64{endMargin, 1 - endMargin} {
+		t.Ends()[side] = adapt.Point{X: t.Lo, DX: place * t.Width(), T: place}
+	}
+	f.sample(t.Lo, t.Hi, t.Points)
+}
+
+// test is the adapt.Test. It asks for relative accuracy, down to the noise or to a negligible probability.
+func (f *fitter) test(t *adapt.Trial) {
+	allowed, mostNoise := math.Inf(1), 0.0
+	for i := range t.Points {
+		p := &t.Points[i]
+		allowed = min(allowed, max(troughTolerance*p.Y, noiseMargin*p.Noise))
+		mostNoise, t.Error = max(mostNoise, p.Noise), max(t.Error, math.Abs(p.Residual))
+	}
+	allowed = min(allowed, max(peakTolerance*t.Peak, noiseMargin*mostNoise))
+	if known, ok := f.target.(integrable); ok {
+		mass, uncertainty := known.mass(t.Lo, t.Hi)
+		if missed := mass/t.Width() - t.Row[0]; math.Abs(missed) > uncertainty/t.Width()+allowed {
+			t.Row[0] += missed
+			t.Error += math.Abs(missed)
+		}
+	}
+	t.Allowed = max(allowed, f.floor*f.total/t.Width())
+	t.Resolved = t.Error <= t.Allowed
+	// The relative error goes first, so that if the budget runs out, the far tails are what is left undone.
+	t.Priority = t.Error / (math.Abs(t.Row[0]) + 1e-12*f.total/t.Width())
+	if t.Resolved {
+		// Only coefficients that are rounding are dropped, so that a true polynomial keeps its degree.
+		t.Shorten(min(t.Allowed, t.Error+8*epsilon*t.Peak))
+		t.Error += mostNoise // the samples themselves may be off by that
+	}
+}
+
+// Cut implements adapt.Source.
+func (f *fitter) Cut(p *adapt.Piece, cells int) (float64, bool) {
+	switch middle := p.Lo + p.Width()/2; {
+	case !(p.Lo < middle && middle < p.Hi && p.Width() > narrowest):
+		if p.Error > 1e-3*p.Peak {
+			flatten(p)
+		}
+	case !f.hasBudget(cells, p.Priority):
+		if f.outOfBudget = true; p.Error > p.Row[0] {
+			flatten(p)
+		}
+	default:
+		return f.cut(p.Lo, p.Hi), true
+	}
+	return 0, false
+}
+
+// flatten keeps only the mass of a piece that is so far from resolved that its polynomial would swing below zero.
+func flatten(p *adapt.Piece) {
+	p.Error = min(p.Error+p.Peak, 2*math.Abs(p.Row[0]))
+	p.Row, p.Needed = []float64{max(p.Row[0], 0)}, 1
 }
 
 // assemble returns the density that the pieces make, what was lost, and their integral.
-func assemble(op string, pieces []*piece) (*density, loss, float64) {
-	pieces = merge(pieces)
-	breaks, rows := []float64{pieces[0].a}, make([][]float64, len(pieces))
-	width, found, misfit, local := 1, 0.0, 0.0, 0.0
-	for _, p := range pieces {
-		width = max(width, p.chop())
-		found += p.row[0] * p.width()
-		if p.massKnown && p.err > p.allowed { // its error does not reach the probabilities in other cells
-			misfit, local = misfit+p.allowed*p.width(), max(local, p.err*p.width())
+func (f *fitter) assemble(op string, pieces []*adapt.Piece) (*density, loss, float64) {
+	var all adapt.Collector
+	_, massesKnown := f.target.(integrable)
+	found, misfit, local := 0.0, 0.0, 0.0
+	span := meshOf(op, []float64{pieces[0].Lo, pieces[len(pieces)-1].Hi})
+	for _, p := range f.Join(pieces) {
+		all.Add(p)
+		found += p.Row[0] * p.Width()
+		if massesKnown && !p.Resolved { // its integral is right, so its error does not reach the probabilities in other cells
+			misfit, local = misfit+p.Allowed*p.Width(), max(local, p.Error*p.Width())
 		} else {
-			misfit += p.err * p.width()
+			misfit += p.Error * p.Width()
 		}
 	}
 	if misfit += local; misfit > maxMisfit*found && found > 0 {
 		panic(fault.New(op, fault.NoConvergence,
 			"the density is resolved only to %.2g in probability; it may be too rough or noisy, or have too strong a pole", misfit/found))
 	}
-	for i, p := range pieces {
-		breaks, rows[i] = append(breaks, p.b), p.row[:width]
-	}
-	f, dropped, err := newDensity(breaks, rows, negligible)
-	fault.Check(op, err)
-	return f, loss{dropped, misfit/found + dropped}, found
-}
-
-// refine splits the cells between the seeds, the worst first, until all are good or the target affords no more.
-// They come back in order. total is about the target's integral, and floor is the share of it that any cell may be off by.
-func refine(t target, seeds []float64, total, floor float64) (good []*piece, converged bool) {
-	bad := worstFirst{total: total}
-	file := func(p *piece) {
-		p.allowed = max(p.allowed, floor*total/p.width())
-		middle := p.a + p.width()/2
-		if p.err > p.allowed && p.a < middle && middle < p.b && p.width() > narrowest {
-			heap.Push(&bad, p)
-			return
-		}
-		if p.err > 1e-3*p.peak {
-			p.flatten()
-		}
-		good = append(good, p)
-	}
-	for i, x := range seeds[1:] {
-		file(fitPiece(t, seeds[i], x))
-	}
-	for bad.Len() > 0 && t.affords(len(good)+bad.Len(), bad.badness(0) > 0.1) {
-		p := heap.Pop(&bad).(*piece)
-		x := t.cut(p.a, p.b)
-		file(fitPiece(t, p.a, x))
-		file(fitPiece(t, x, p.b))
-	}
-	for _, p := range bad.pieces {
-		if p.err > p.row[0] {
-			p.flatten()
-		}
-		good = append(good, p)
-	}
-	slices.SortFunc(good, func(p, q *piece) int { return cmp.Compare(p.a, q.a) })
-	return good, bad.Len() == 0
-}
-
-// merge joins neighbours that one polynomial serves, such as those that the search for a kink leaves on its sides.
-func merge(pieces []*piece) []*piece {
-	var merged []*piece
-	for _, p := range pieces {
-		for len(merged) > 0 {
-			both := joined(merged[len(merged)-1], p)
-			if both == nil {
-				break
-			}
-			p, merged = both, merged[:len(merged)-1]
-		}
-		merged = append(merged, p)
-	}
-	return merged
-}
-
-// joined returns the projection of two neighbours on one cell, or nil if that is not accurate enough.
-func joined(left, right *piece) *piece {
-	both := &piece{a: left.a, b: right.b, peak: max(left.peak, right.peak), allowed: min(left.allowed, right.allowed)}
-	var scratch [2*fitWidth + 2]float64
-	parts, w := [2]*piece{left, right}, both.width()
-	for _, p := range parts {
-		legendre.AddProjection(both.row[:], p.row[:], (p.a-both.a)/w, p.width()/w, scratch[:])
-	}
-	for _, p := range parts {
-		var part [fitWidth]float64
-		legendre.Restrict(part[:], both.row[:], (p.a-both.a)/w, p.width()/w, scratch[:fitWidth])
-		change := 0.0
-		for k, c := range part {
-			change += math.Abs(c - p.row[k])
-		}
-		if both.err = max(both.err, p.err+change); !(both.err <= both.allowed/2) {
-			return nil
-		}
-	}
-	return both
-}
-
-// chop clears the last coefficients where they are rounding, and returns how many remain.
-func (p *piece) chop() int {
-	n := fitWidth
-	for ; n > 1; n-- {
-		c := math.Abs(p.row[n-1])
-		if c > float64(2*n)*epsilon*p.peak || c > 0 && p.err+c > p.allowed {
-			break
-		}
-		p.row[n-1] = 0
-		p.err += c
-	}
-	return n
-}
-
-// worstFirst is a heap of pieces by relative error. If the budget runs out, the far tails are what is left undone.
-type worstFirst struct {
-	pieces []*piece
-	total  float64
-}
-
-func (h *worstFirst) badness(i int) float64 {
-	p := h.pieces[i]
-	return p.err / (math.Abs(p.row[0]) + 1e-12*h.total/p.width())
-}
-
-func (h *worstFirst) Len() int           { return len(h.pieces) }
-func (h *worstFirst) Less(i, j int) bool { return h.badness(i) > h.badness(j) }
-func (h *worstFirst) Swap(i, j int)      { h.pieces[i], h.pieces[j] = h.pieces[j], h.pieces[i] }
-func (h *worstFirst) Push(p any)         { h.pieces = append(h.pieces, p.(*piece)) }
-
-func (h *worstFirst) Pop() any {
-	last := len(h.pieces) - 1
-	p := h.pieces[last]
-	h.pieces = h.pieces[:last]
-	return p
+	result, dropped := newDensity(op, adapt.Assemble(op, span, &all), negligible)
+	return result, loss{dropped, misfit/found + dropped}, found
 }
 
 // nearestCut chooses, among the places offered, the one inside (a, b) that is nearest the middle.
@@ -230,7 +156,7 @@ func newNearestCut(a, b float64) nearestCut { return nearestCut{a, b, a + (b-a)/
 func (c *nearestCut) offer(f *density, shift float64) {
 	middle := c.a + (c.b-c.a)/2
 	i := f.find(rounding.ExactSum(middle, -shift))
-	for _, x := range f.breaks[i : i+2] {
+	for _, x := range [2]float64{f.start(i), f.start(i + 1)} {
 		// A place within rounding of an end is that end, reached by another sum.
 		x, margin := x+shift, 4*epsilon*math.Abs(x+shift)
 		if c.a+margin < x && x < c.b-margin && math.Abs(x-middle) < c.distance {

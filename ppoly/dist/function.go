@@ -4,7 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piecewisepoly/piecewise/internal/analysis/adapt"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -20,12 +22,12 @@ type Continuous interface {
 // From approximates a distribution such as distuv.Gamma{Alpha: 2, Beta: 1}. An infinite tail is cut where it holds
 // about 1e-26, and [Dist.CutMass] reports how much that was. The density may have poles at the ends of its support.
 // It fails as [FromDensity] does, and if the density's integral is not 1.
-func From(c Continuous) (d Dist, err error) {
+func From(c Continuous) (Dist, error) {
 	const op = "dist.From"
-	if c == nil {
-		return Dist{}, fault.New(op, fault.Invalid, "the distribution is nil")
-	}
-	err = fault.Catch(func() {
+	return fault.Try(op, func() Dist {
+		if c == nil {
+			panic(fault.New(op, fault.Invalid, "the distribution is nil"))
+		}
 		// Quantiles only say where to look: those of gonum are not accurate far out.
 		var landmarks []float64
 		for _, p := range []float64{0.01, 0.5, 0.99} {
@@ -42,17 +44,13 @@ func From(c Continuous) (d Dist, err error) {
 		if checkInterval(landmarks[0], landmarks[2]) != nil {
 			panic(fault.New(op, fault.Invalid, "%+v has the quantiles %v at 1%%, 50%% and 99%%; check its parameters", c, landmarks))
 		}
-		var total float64
-		d, total = function{op: op, pdf: c.Prob}.distribution(lo, hi, landmarks[0], landmarks[2], landmarks[1])
+		d, total := function{op: op, pdf: c.Prob}.distribution(lo, hi, landmarks[0], landmarks[2], landmarks[1])
 		if math.Abs(total-1) > maxMisfit {
 			panic(fault.New(op, fault.Invalid, "the density of %+v has the integral %.6g, not 1", c, total))
 		}
 		d.misfit = max(d.misfit, math.Abs(total-1))
+		return d
 	})
-	if err != nil {
-		return Dist{}, err
-	}
-	return d, nil
 }
 
 // FromDensity approximates the distribution on [lo, hi] whose density is in proportion to pdf. The limits may be
@@ -60,23 +58,23 @@ func From(c Continuous) (d Dist, err error) {
 //
 // pdf is known from samples, so a lone narrow peak may be missed: set the limits near it. A value that is negative or
 // not finite, or no mass, is a ppoly.ErrInvalid. A density that cannot be resolved is a ppoly.ErrNoConvergence.
-func FromDensity(pdf func(float64) float64, lo, hi float64) (d Dist, err error) {
+func FromDensity(pdf func(float64) float64, lo, hi float64) (Dist, error) {
 	const op = "dist.FromDensity"
-	switch {
-	case pdf == nil:
-		return Dist{}, fault.New(op, fault.Invalid, "the density is nil")
-	case !(lo < hi):
-		return Dist{}, fault.New(op, fault.Invalid, "the limits %v and %v must increase", lo, hi)
-	}
-	err = fault.Catch(func() {
+	return fault.Try(op, func() Dist {
+		switch {
+		case pdf == nil:
+			panic(fault.New(op, fault.Invalid, "the density is nil"))
+		case !(lo < hi):
+			panic(fault.New(op, fault.Invalid, "the limits %v and %v must increase", lo, hi))
+		}
 		fn := function{op: op, pdf: pdf}
 		from, to := lo, hi
-		if !finite(hi - lo) {
+		if !finite.Is(hi - lo) {
 			from, to = fn.bulk(lo, hi)
 		}
-		d, _ = fn.distribution(lo, hi, from, to)
+		d, _ := fn.distribution(lo, hi, from, to)
+		return d
 	})
-	return d, err
 }
 
 // function is the target that a Go function gives.
@@ -91,7 +89,7 @@ func (fn function) at(x float64) float64 {
 	switch {
 	case y < 0:
 		panic(fault.New(fn.op, fault.Invalid, "the density is negative: %.6g at %v", y, x))
-	case !finite(y):
+	case !finite.Is(y):
 		panic(fault.New(fn.op, fault.Invalid, "the density is %v at %v", y, x))
 	}
 	return y
@@ -117,7 +115,7 @@ func (fn function) bulk(lo, hi float64) (from, to float64) {
 		for distance := 1e-30; distance < 1e30; distance *= 1.01 {
 			// Formulas overflow to NaN far from their mass. If such a place matters, the fit meets it again.
 			if x := anchor + sign*distance; lo < x && x < hi && x != anchor {
-				if y := fn.pdf(x); finite(y) && y != 0 {
+				if y := fn.pdf(x); finite.Is(y) && y != 0 {
 					places, masses = append(places, x), append(masses, fn.at(x)*distance)
 				}
 			}
@@ -151,40 +149,41 @@ func (fn function) distribution(lo, hi, from, to float64, landmarks ...float64) 
 	}
 	slices.Sort(seeds)
 	seeds = slices.Compact(seeds)
-	bulk := 0.0
+	bulk, rough := 0.0, newFitter(fn, 1, 0)
 	for i, x := range seeds[1:] {
-		bulk += fitPiece(fn, seeds[i], x).row[0] * (x - seeds[i])
+		bulk += rough.roughMass(seeds[i], x)
 	}
-	left, cutLeft := fn.reach(from, lo, (from-to)/8, bulk)
-	right, cutRight := fn.reach(to, hi, (to-from)/8, bulk)
+	left, cutLeft := fn.extend(from, lo, (from-to)/8, bulk)
+	right, cutRight := fn.extend(to, hi, (to-from)/8, bulk)
 	slices.Reverse(left)
 
 	// A formula that cancels, as gonum's NoncentralT does, has only noise in its tails. Ask less of those until it fits.
 	seeds = slices.Concat(left, seeds, right)
 	fn.maxCells = len(seeds) + maxFunctionCells
-	var pieces []*piece
+	var pieces []*adapt.Piece
+	var fit *fitter
 	for _, floor := range []float64{negligible, 1e-14, 1e-10, 1e-7} {
-		var converged bool
-		if pieces, converged = refine(fn, seeds, bulk, floor); converged {
+		fit = newFitter(fn, bulk, floor)
+		if pieces = fit.Refine(seeds...); !fit.outOfBudget {
 			break
 		}
 	}
-	f, lost, total := assemble(fn.op, pieces)
-	d := located(f)
+	f, lost, total := fit.assemble(fn.op, pieces)
+	d := located(fn.op, f)
 	cut := (cutLeft + cutRight) / total
 	d.loss = lost.plus(loss{cut, cut})
-	if finite(lo) && len(left) > 0 || finite(lo) && fn.inside(lo+(to-lo)/1024, lo, hi) > 0 {
+	if finite.Is(lo) && len(left) > 0 || finite.Is(lo) && fn.inside(lo+(to-lo)/1024, lo, hi) > 0 {
 		d.lo = lo + 0
 	}
-	if finite(hi) && len(right) > 0 || finite(hi) && fn.inside(hi-(hi-from)/1024, lo, hi) > 0 {
+	if finite.Is(hi) && len(right) > 0 || finite.Is(hi) && fn.inside(hi-(hi-from)/1024, lo, hi) > 0 {
 		d.hi = hi + 0
 	}
 	return d, total
 }
 
-// reach returns breakpoints from x towards the limit, in steps that double, until the rest is negligible beside the
+// extend returns breakpoints from x towards the limit, in steps that double, until the rest is negligible beside the
 // bulk. It returns the mass of that rest too.
-func (fn function) reach(x, limit, step, bulk float64) (breaks []float64, rest float64) {
+func (fn function) extend(x, limit, step, bulk float64) (breaks []float64, rest float64) {
 	for previous := math.Inf(1); x != limit; step *= 2 {
 		next := x + step
 		switch {
@@ -195,7 +194,7 @@ func (fn function) reach(x, limit, step, bulk float64) (breaks []float64, rest f
 		case next == x:
 			continue
 		}
-		mass := fitPiece(fn, min(x, next), max(x, next)).row[0] * math.Abs(next-x)
+		mass := newFitter(fn, 1, 0).roughMass(min(x, next), max(x, next))
 		// A tail that falls as a power has masses in geometric progression, and any other falls faster.
 		if rest = mass / (1 - mass/previous); mass == 0 || mass < previous && rest <= negligible*bulk {
 			return breaks, max(mass, rest)
@@ -207,23 +206,22 @@ func (fn function) reach(x, limit, step, bulk float64) (breaks []float64, rest f
 
 // sample takes the noise from second differences over a step too small for the function to bend in. Their median
 // ignores a jump. To that it adds the effect of rounding x.
-func (fn function) sample(a, b float64, s *samples) {
-	var roughness [sampleCount]float64
-	for n, t := range samplePlaces {
-		x := a + t*(b-a)
+func (fn function) sample(a, b float64, points []adapt.Point) {
+	var roughness [fitNodes + 2]float64
+	for n, p := range points {
+		x, t := p.X+p.DX, p.T
 		grain := epsilon * math.Abs(x)
 		step := max(min(0x1p-30, t/2, (1-t)/2)*(b-a), grain)
 		y, before, after := fn.inside(x, a, b), fn.inside(x-step, a, b), fn.inside(x+step, a, b)
-		if s.values[n] = y; y > 0 {
+		if points[n].Y = y; y > 0 {
 			roughness[n] = (math.Abs(before-2*y+after) + math.Abs(after-before)*(grain/step)/4) / y
 		}
 	}
 	slices.Sort(roughness[:])
-	for n, y := range s.values {
-		s.noise[n] = y * max(epsilon, 2*roughness[sampleCount/2])
+	for n, p := range points {
+		points[n].Noise = p.Y * max(epsilon, 2*roughness[len(roughness)/2])
 	}
 }
 
-func (function) mass(_, _ float64) (mass, uncertainty float64) { return 0, math.Inf(1) }
-func (function) cut(a, b float64) float64                      { return a + (b-a)/2 }
-func (fn function) affords(cells int, _ bool) bool             { return cells < fn.maxCells }
+func (function) cut(a, b float64) float64               { return a + (b-a)/2 }
+func (fn function) hasBudget(cells int, _ float64) bool { return cells < fn.maxCells }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
@@ -36,11 +37,11 @@ func (d Dist) ExKurtosis() float64 { return d.standardised("Dist.ExKurtosis", 4)
 func (d Dist) Moment(n int, centre float64) float64 {
 	const op = "Dist.Moment"
 	d.check(op)
-	if n < 0 || n > legendre.MaxDegree || !finite(centre) {
+	if n < 0 || n > legendre.MaxDegree || !finite.Is(centre) {
 		panic(fault.New(op, fault.Invalid, "the order is %d and the centre %v; they must be from 0 to %d, and finite", n, centre, legendre.MaxDegree))
 	}
 	moment := d.f.moment(n, centre-d.origin, 1)
-	if !finite(moment) {
+	if !finite.Is(moment) {
 		panic(fault.New(op, fault.TooLarge, "the moment of order %d passes the range of float64", n))
 	}
 	return moment
@@ -62,8 +63,7 @@ func (d Dist) ExpectedShortfall(p float64) float64 {
 	// The quantile is taken about the origin, where it has all its digits.
 	local := Dist{f: d.f, lo: d.f.first(), hi: d.f.last()}
 	threshold := local.quantile(p, 1-p)
-	var tail density
-	tail.breaks, tail.rows = d.f.between(threshold, local.hi)
+	tail := d.f.between(op, threshold, local.hi)
 	return min(d.origin+(threshold+tail.moment(1, threshold, 1)/(1-p)), d.hi)
 }
 
@@ -89,13 +89,13 @@ func (f *density) mean() float64 {
 func (f *density) moment(n int, centre, unit float64) float64 {
 	var sum rounding.Total
 	scratch, masses := make([]float64, n+1), make([]float64, 0, fitWidth)
-	for i, row := range f.rows {
-		w := f.width(i)
+	for i := range f.Len() {
+		w := f.length(i)
 		masses = masses[:0]
-		for _, c := range row {
+		for _, c := range f.Row(i) {
 			masses = append(masses, c*w)
 		}
-		sum.Add(legendre.Moment(masses, n, (f.breaks[i]-centre+w/2)/unit, w/2/unit, scratch))
+		sum.Add(legendre.Moment(masses, n, (f.start(i)-centre+w/2)/unit, w/2/unit, scratch))
 	}
 	return sum.Value()
 }

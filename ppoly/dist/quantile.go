@@ -39,13 +39,13 @@ func (d Dist) quantile(p, q float64) float64 {
 	}
 	f := d.f
 	i := f.cellAt(p, q)
-	lo, hi := clamp(d.origin+f.breaks[i], d.lo, d.hi), clamp(d.origin+f.breaks[i+1], d.lo, d.hi)
+	lo, hi := clamp(d.origin+f.start(i), d.lo, d.hi), clamp(d.origin+f.start(i+1), d.lo, d.hi)
 	// Rounding must not carry the answer across a stretch without mass.
 	if i > 0 && f.mass(i-1) == 0 && (p <= q && p <= f.below[i]*(1+4*epsilon) || p > q && q >= f.above[i]-min(2*epsilon, q/1024)) {
 		for f.mass(i-1) == 0 {
 			i--
 		}
-		return clamp(d.origin+f.breaks[i], d.lo, d.hi)
+		return clamp(d.origin+f.start(i), d.lo, d.hi)
 	}
 	// Bisection over the float64 values is monotone in p, whatever rounding does to the probabilities.
 	left, right := rank(lo), rank(hi)
@@ -69,7 +69,7 @@ func (f *density) cellAt(p, q float64) int {
 	if p <= q {
 		return sort.SearchFloat64s(f.below[1:], p)
 	}
-	return sort.Search(f.cells()-1, func(i int) bool { return f.above[i+1] <= q })
+	return sort.Search(f.Len()-1, func(i int) bool { return f.above[i+1] <= q })
 }
 
 // rank numbers the float64 values in order.
@@ -112,7 +112,7 @@ func (d Dist) Sample(n int, source rand.Source) []float64 {
 func (f *density) invert(p float64) float64 {
 	q := 1 - p
 	i := f.cellAt(p, q)
-	w := f.width(i)
+	w := f.length(i)
 	lo, hi, t := 0.0, 1.0, 0.5
 	for range 64 {
 		below, above := f.split(i, t*w, (1-t)*w)
@@ -125,7 +125,7 @@ func (f *density) invert(p float64) float64 {
 		} else {
 			lo = t
 		}
-		step := excess / (w * legendre.Eval(f.rows[i], t))
+		step := excess / (w * legendre.Eval(f.Row(i), t))
 		if math.Abs(step) < 1e-9*min(t, 1-t) {
 			t -= step
 			break
@@ -134,5 +134,5 @@ func (f *density) invert(p float64) float64 {
 			t = (lo + hi) / 2
 		}
 	}
-	return f.breaks[i] + t*w
+	return f.start(i) + t*w
 }

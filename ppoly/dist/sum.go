@@ -2,11 +2,10 @@ package dist
 
 import (
 	"math/bits"
-	"slices"
 
-	"github.com/piecewisepoly/piecewise/internal/analysis/pairwise"
+	"github.com/piecewisepoly/piecewise/internal/analysis/convolve"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
-	"github.com/piecewisepoly/piecewise/internal/bridge"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
@@ -70,37 +69,29 @@ func (d Dist) add(op string, e Dist) Dist {
 
 // convolveExactly returns f∗g, or nil if that would have too many cells, too high a degree or too extreme a scale.
 func convolveExactly(op string, f, g *density) *density {
-	width := f.degree() + g.degree() + 2
-	// The exact sum multiplies two heights before it takes in a length, which the fit does first.
+	width := f.Degree() + g.Degree() + 2
+	// The exact sum multiplies the two heights first, and at extreme scales that overflows. The fit does not.
 	if area := (f.last() - f.first()) * (g.last() - g.first()); width > fitWidth || area < 1e-250 || area > 1e250 {
 		return nil
 	}
-	p, q := f.poly(op), g.poly(op)
-	a, b := bridge.Open(p).Mesh, bridge.Open(q).Mesh
-	_, _, common, even, err := mesh.EqualSteps(&a, &b)
+	a, b := f.Mesh(), g.Mesh()
+	_, _, common, even, err := mesh.EqualSteps(a, b)
 	sums, operands := float64(a.N+1)*float64(b.N+1), float64(a.N+b.N)
-	// A result may always be a few times its operands' size, as long as the degree shows that this is no long chain.
+	// At a low degree, which a long chain of sums cannot have, the result may always be a few times its operands' size.
 	room := float64(exactWork / (width * width))
 	if width <= 4 {
 		room = max(room, 4*operands)
 	}
 
-	var breaks []float64
-	var rows [][]float64
+	var sum core.Func
 	switch {
 	case even && err == nil && float64(common.N) <= min(sums, max(room, operands)):
-		h := p.ConvolutionDirect(q)
-		breaks, rows = h.Breaks(), h.Legendre()
+		sum = convolve.Of(op, &f.Func, &g.Func, false)
 	case sums <= room:
-		m, values, err := pairwise.Convolve(
-			pairwise.Function{Mesh: a, Rows: slices.Concat(f.rows...), Width: f.degree() + 1},
-			pairwise.Function{Mesh: b, Rows: slices.Concat(g.rows...), Width: g.degree() + 1})
-		fault.Check(op, err)
-		breaks, rows = m.Breaks(), slices.Collect(slices.Chunk(values, width))
+		sum = convolve.ByPairs(op, &f.Func, &g.Func)
 	default:
 		return nil
 	}
-	h, _, err := newDensity(breaks, rows, 0)
-	fault.Check(op, err)
+	h, _ := newDensity(op, sum, 0)
 	return h
 }

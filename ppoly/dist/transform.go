@@ -5,14 +5,15 @@ import (
 	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
-	"github.com/piecewisepoly/piecewise/ppoly"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
+	"github.com/piecewisepoly/piecewise/internal/core"
 )
 
 // Shift returns the distribution of X + a. It panics if a is not finite.
 func (d Dist) Shift(a float64) Dist {
 	const op = "Dist.Shift"
 	d.check(op)
-	if !finite(a) {
+	if !finite.Is(a) {
 		panic(fault.New(op, fault.Invalid, "the shift is %v", a))
 	}
 	d.origin, d.lo, d.hi = d.origin+a, d.lo+a, d.hi+a
@@ -24,7 +25,7 @@ func (d Dist) Scale(s float64) Dist { return d.scale("Dist.Scale", s) }
 
 func (d Dist) scale(op string, s float64) Dist {
 	d.check(op)
-	if s == 0 || !finite(s) {
+	if s == 0 || !finite.Is(s) {
 		panic(fault.New(op, fault.Invalid, "the factor is %v, and must be finite and not zero", s))
 	}
 	// Adding zero turns −0 into 0.
@@ -42,13 +43,12 @@ func (d Dist) Truncate(lo, hi float64) Dist {
 	if !(lo < hi) {
 		panic(fault.New(op, fault.Invalid, "the limits %v and %v must increase", lo, hi))
 	}
-	breaks, rows := d.f.between(lo-d.origin, hi-d.origin)
-	kept := (&density{breaks: breaks, rows: rows}).accumulate()
+	part := d.f.between(op, lo-d.origin, hi-d.origin)
+	kept := part.accumulate()
 	if kept == 0 {
 		panic(fault.New(op, fault.Invalid, "there is no mass between %v and %v", lo, hi))
 	}
-	f, _, err := newDensity(breaks, rows, 0)
-	fault.Check(op, err)
+	f, _ := newDensity(op, part.Func, 0)
 	d.loss = loss{d.cut, d.misfit / kept}.plus(loss{cut: min(d.CDF(lo)+d.Survival(hi), 1)})
 	d.f, d.lo, d.hi = f, max(d.lo, lo), min(d.hi, hi)
 	return d
@@ -61,8 +61,7 @@ func Mixture(weights []float64, parts []Dist) Dist {
 	if len(weights) != len(parts) {
 		panic(fault.New(op, fault.Invalid, "%d weights for %d parts", len(weights), len(parts)))
 	}
-	shares, err := proportions("weight", weights)
-	fault.Check(op, err)
+	shares := proportions(op, "weight", weights)
 	mix := Dist{lo: math.Inf(1), hi: math.Inf(-1)}
 	for i, part := range parts {
 		part.check(op)
@@ -72,32 +71,30 @@ func Mixture(weights []float64, parts []Dist) Dist {
 	}
 	mix.origin = originFor(mix.lo, mix.hi)
 	mix = mix.finished(op)
-	terms := make([]ppoly.Poly, len(parts))
+	terms := make([]*core.Func, len(parts))
 	for i, part := range parts {
-		if shares[i] > 0 {
+		if terms[i] = new(core.Func); shares[i] > 0 {
 			f, moved := part.about(op, mix.origin)
-			terms[i] = f.poly(op)
+			terms[i] = &f.Func
 			mix.cut += shares[i] * part.cut
 			mix.misfit += shares[i] * (part.misfit + moved.misfit)
 		}
 	}
-	sum := ppoly.Combine(shares, terms)
-	mix.f, _, err = newDensity(sum.Breaks(), sum.Legendre(), 0)
-	fault.Check(op, err)
+	mix.f, _ = newDensity(op, core.Combine(op, shares, terms), 0)
 	return mix
 }
 
 // proportions returns the amounts divided by their sum.
-func proportions(noun string, amounts []float64) ([]float64, error) {
+func proportions(op, noun string, amounts []float64) []float64 {
 	largest, sum := 0.0, 0.0
 	for i, amount := range amounts {
-		if amount < 0 || !finite(amount) {
-			return nil, fault.Cause(fault.Invalid, "%s %d is %v, and must be finite and not negative", noun, i, amount)
+		if amount < 0 || !finite.Is(amount) {
+			panic(fault.New(op, fault.Invalid, "%s %d is %v, and must be finite and not negative", noun, i, amount))
 		}
 		largest = max(largest, amount)
 	}
 	if largest == 0 {
-		return nil, fault.Cause(fault.Invalid, "no %s is positive, so there is no mass", noun)
+		panic(fault.New(op, fault.Invalid, "no %s is positive, so there is no mass", noun))
 	}
 	shares := slices.Clone(amounts)
 	for i := range shares {
@@ -107,5 +104,5 @@ func proportions(noun string, amounts []float64) ([]float64, error) {
 	for i := range shares {
 		shares[i] /= sum
 	}
-	return shares, nil
+	return shares
 }

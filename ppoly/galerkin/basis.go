@@ -17,7 +17,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/basis/bspline"
-	"github.com/piecewisepoly/piecewise/internal/bridge"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -51,7 +51,7 @@ func packed(fs []ppoly.Poly) *Basis {
 	degree, cells := 0, 0
 	for _, f := range fs {
 		if f.Len() > 0 {
-			meshes, degree, cells = append(meshes, bridge.Open(f).Mesh), max(degree, f.Degree()), cells+f.Len()
+			meshes, degree, cells = append(meshes, *(*core.Func)(&f).Mesh()), max(degree, f.Degree()), cells+f.Len()
 		}
 	}
 	if cells == 0 {

@@ -9,7 +9,7 @@ import (
 	"github.com/piecewisepoly/piecewise/gpu"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
-	"github.com/piecewisepoly/piecewise/internal/bridge"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -80,10 +80,10 @@ func (b *Basis) Dot(f ppoly.Poly) []float64 {
 	if f.Len() == 0 || b.Len() == 0 {
 		return make([]float64, b.Len())
 	}
-	parts := bridge.Open(f)
-	job := device.StartForHost(op, b.Len(), parts.Data)
+	parts := core.Func(f)
+	job := device.StartForHost(op, b.Len(), parts.Data())
 	dst := job.Alloc(b.Len(), 1)
-	job.Check(job.Engine().DotPack(dst, b.on(job), job.Use(parts.Data), parts.Mesh))
+	job.Check(job.Engine().DotPack(dst, b.on(job), job.Use(parts.Data()), *parts.Mesh()))
 	dots := job.Keep(dst).Host(op)
 	job.Check(fault.Catch(func() { checkOverflow("an inner product", dots) }))
 	return dots
@@ -109,7 +109,7 @@ func (b *Basis) Combine(weights []float64) ppoly.Poly {
 	job.Check(job.Engine().CombinePack(dst, b.mesh, b.on(job), job.Load(weights), cover))
 	largest := slices.MaxFunc(weights, func(v, w float64) int { return cmp.Compare(math.Abs(v), math.Abs(w)) })
 	bound := math.Abs(largest) * b.gain * float64(2*b.Degree()+1)
-	return bridge.Assemble(op, bridge.Parts{Mesh: b.mesh, Degree: b.Degree(), Data: job.Keep(dst), Bound: bound}).(ppoly.Poly)
+	return ppoly.Poly(core.FromData(op, b.mesh, job.Keep(dst), b.Degree()+1, bound))
 }
 
 // cover returns the parts of an engine.Cover, which it builds on first use, and sets b.gain.

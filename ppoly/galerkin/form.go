@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
-	"github.com/piecewisepoly/piecewise/internal/bridge"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
@@ -37,8 +37,8 @@ func (f form) terms(degree int) (terms []term) {
 		if f.density != nil {
 			n += densityNodes
 		}
-		parts := bridge.Open(c)
-		terms = append(terms, term{parts.Mesh, parts.Data.Host(""), c.Degree() + 1, i / 2, min(i, 1), legendre.Gauss(n)})
+		parts := core.Func(c)
+		terms = append(terms, term{*parts.Mesh(), parts.Host(""), c.Degree() + 1, i / 2, min(i, 1), legendre.Gauss(n)})
 	}
 	return terms
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
-	"github.com/piecewisepoly/piecewise/internal/bridge"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -40,7 +40,7 @@ func assemble(m mesh.Mesh, degree int, fill func(rows []float64, from int) float
 }
 
 func polyOf(m mesh.Mesh, degree int, rows *device.Data, bound float64) ppoly.Poly {
-	return bridge.Assemble("", bridge.Parts{Mesh: m, Degree: degree, Data: rows, Bound: bound}).(ppoly.Poly)
+	return ppoly.Poly(core.FromData("", m, rows, degree+1, bound))
 }
 
 // largest returns the largest absolute value, or NaN if there is one.

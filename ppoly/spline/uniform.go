@@ -5,6 +5,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/gpu"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
@@ -45,8 +46,8 @@ func uniform(op string, start, step float64, y *device.Data, degree int, b filte
 			coeffs = padded(job, prefiltered(y, degree, b), pad, b)
 		}
 		rows, table := job.Alloc(m.N, degree+1), legendre.Cardinal(degree)
-		job.Check(job.Engine().Apply(rows, engine.Operand{Rows: job.Use(coeffs), Offset: 1, Weight: 1},
-			engine.Stencil{Table: table, Cells: 2 * pad, Stride: 1}))
+		job.Check(job.Engine().Apply(rows, engine.Operand{Rows: job.Use(coeffs), Offset: 1, Weight: 1}, engine.Operand{},
+			engine.Stencil{Table: table, Cells: 2 * pad, Advance: 1}))
 		return polyOf(m, degree, job.Keep(rows), size*prefilterGain*table.Gain)
 	})
 }
@@ -74,13 +75,9 @@ func uniformMesh(start, step float64, samples, degree int, b filter.Boundary) me
 
 // checkedSize returns the largest absolute sample. It fetches the samples only to name one that is not finite.
 func checkedSize(job device.Job, y *device.Data) float64 {
-	n := y.Size()
-	cells, err := mesh.NewDyadic(0, 0, n)
-	job.Check(err)
-	size, err := job.Engine().Reduce(engine.MaxAbs, engine.Operand{Rows: job.Use(y), Weight: 1}, engine.Operand{}, cells, 0, n)
-	job.Check(err)
-	if size-size != 0 {
-		column{"y", y.Host(job.Op)}.check(n)
+	size := job.Largest(job.Use(y))
+	if !finite.Is(size) {
+		column{"y", y.Host(job.Op)}.check(y.Size())
 	}
 	return size
 }

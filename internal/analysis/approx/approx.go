@@ -1,258 +1,168 @@
-// Package approx fits piecewise polynomials to functions that it can only sample.
-//
-// A cell is fitted by least squares at Gauss points and judged by its residuals. One that fails is split, at a jump or
-// kink if it has one and otherwise in the middle, and neighbours are joined again wherever one polynomial serves both.
+// Package approx approximates Go functions, compositions and quotients, with the fitter of package adapt. It supplies
+// what such functions need: samples that allow for the rounding of x, a test that tells noise from error, and cuts at
+// jumps and kinks.
 package approx
 
 import (
-	"cmp"
 	"math"
-	"slices"
 	"sync/atomic"
 
+	"github.com/piecewisepoly/piecewise/internal/analysis/adapt"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-const (
-	eps = 0x1p-52
-	// finest is the least relative residual that rounding lets a fit show.
-	finest = 8 * eps
-	// surveyPoints are spread over the bounds to learn the function's size and to catch what a cell's nodes miss.
-	surveyPoints = 2048
-	// largestValue leaves room for sums and differences of samples.
-	largestValue = 1e300
-)
-
-// Problem is a function to fit, and the limits on the fit.
+// Problem says where to approximate, and how well.
 type Problem struct {
-	Mesh mesh.Mesh // has cells; all of its breakpoints are kept
-	// Value returns the function at x+dx, which lies in the given cell of Mesh.
-	Value func(cell int, x, dx float64) float64
-	// Noise, if not nil, bounds the rounding error of Value, and promises that Value does not round x+dx.
-	// If it is nil, dx is always 0.
-	Noise      func(cell int, x, dx float64) float64
-	Concurrent bool // whether several goroutines may call Value and Noise
-
-	Tolerance float64 // relative to the largest value seen
+	Op        string
+	Mesh      mesh.Mesh // all of its breakpoints are kept
+	Tolerance float64   // relative to the largest value seen
 	Degree    int
 	MaxCells  int
 }
 
-// sample is a value of the function.
-type sample struct{ x, y float64 }
-
-// piece is an accepted cell. Its row may go on beyond the width that the tolerance needs.
-type piece struct {
-	lo     float64
-	row    []float64
-	needed int
+// function is what is approximated.
+type function struct {
+	// value returns the function at x+dx, which lies in the given cell of the problem's mesh.
+	value func(cell int, x, dx float64) float64
+	// noise, if not nil, bounds the rounding error of value, and promises that value does not round x+dx.
+	// If it is nil, dx is always 0.
+	noise      func(cell int, x, dx float64) float64
+	concurrent bool // whether several goroutines may call value and noise
 }
 
-// Solve returns the mesh and the Legendre rows of the fit.
-func (p *Problem) Solve() (m mesh.Mesh, rows []float64, width int, err error) {
+// Function approximates a Go function, which it calls from this goroutine only.
+func (p *Problem) Function(f func(float64) float64) core.Func {
+	return p.solve(function{value: func(_ int, x, _ float64) float64 { return f(x) }})
+}
+
+func (p *Problem) solve(fn function) core.Func {
 	n := p.Mesh.N
+	if n == 0 {
+		return core.Zero(p.Op, p.Mesh, 0)
+	}
 	if n > p.MaxCells {
-		return m, nil, 0, fault.Cause(fault.Invalid, "the breakpoints alone make %d cells, and MaxCells is %d", n, p.MaxCells)
+		panic(fault.New(p.Op, fault.Invalid, "the breakpoints alone make %d cells, and MaxCells is %d", n, p.MaxCells))
 	}
 	const bookkeeping = 16 // words for a piece and its share of the survey
-	if err := limit.Values(n, p.Degree+1+bookkeeping); err != nil {
-		return m, nil, 0, err
-	}
+	fault.Check(p.Op, limit.Values(n, p.Degree+1+bookkeeping))
 	grain := n
-	if p.Concurrent {
+	if fn.concurrent {
 		grain = parallel.Grain(64)
 	}
-	var spare atomic.Int64
+	var splitsLeft atomic.Int64
 	// Splitting makes more cells than remain after joining.
-	spare.Store(int64(min(2*float64(p.MaxCells-n)+2048, float64(limit.Memory()/16)/float64(p.Degree+1+bookkeeping))))
-	rules := rulesUpTo(p.Degree)
-	fitters := make([]*fitter, parallel.Chunks(n, grain))
-	parallel.For(n, grain, func(from, to int) {
-		f := &fitter{Problem: p, rules: rules, spare: &spare}
-		f.survey(from, to)
-		fitters[from/grain] = f
+	splitsLeft.Store(int64(min(2*float64(p.MaxCells-n)+2048, float64(limit.Memory()/16)/float64(p.Degree+1+2*bookkeeping))))
+	runs, results := make([]*run, parallel.Chunks(n, grain)), make([]*adapt.Collector, parallel.Chunks(n, grain))
+	p.inChunks(grain, func(from, to int) {
+		runs[from/grain] = &run{Problem: p, function: fn, splitsLeft: &splitsLeft}
+		runs[from/grain].survey(from, to)
 	})
 	size := 0.0
-	for _, f := range fitters {
-		size = max(size, f.size)
+	for _, r := range runs {
+		size = max(size, r.size)
 	}
-	parallel.For(n, grain, func(from, to int) {
-		f := fitters[from/grain]
-		f.size = size
-		f.cover(from, to)
+	p.inChunks(grain, func(from, to int) {
+		runs[from/grain].size = size
+		results[from/grain] = runs[from/grain].cover(from, to)
 	})
-	return p.assemble(fitters)
+	cells := 0
+	for _, pieces := range results {
+		for lo := range pieces.All {
+			if cells++; cells > p.MaxCells {
+				panic(p.tooManyCells(lo))
+			}
+		}
+	}
+	return adapt.Assemble(p.Op, p.Mesh, results...)
 }
 
-func (p *Problem) assemble(fitters []*fitter) (m mesh.Mesh, rows []float64, width int, err error) {
-	cells := 0
-	for _, f := range fitters {
-		if f.err != nil {
-			return m, nil, 0, f.err
-		}
-		for lo := range f.finished.all {
-			if cells++; cells > p.MaxCells {
-				return m, nil, 0, p.tooManyCells(lo)
-			}
-		}
-		width = max(width, f.width)
+// inChunks runs body over the mesh's cells on every core. If several chunks fail, it raises the leftmost error, so that
+// the message does not depend on timing.
+func (p *Problem) inChunks(grain int, body func(from, to int)) {
+	errs := make([]error, parallel.Chunks(p.Mesh.N, grain))
+	parallel.For(p.Mesh.N, grain, func(from, to int) { errs[from/grain] = fault.Catch(func() { body(from, to) }) })
+	for _, err := range errs {
+		fault.Check(p.Op, err)
 	}
-	rows = make([]float64, cells*width)
-	var breaks []float64
-	if cells > p.Mesh.N {
-		breaks = make([]float64, 0, cells+1)
-	}
-	rest := rows
-	for _, f := range fitters {
-		for lo, row := range f.finished.all {
-			copy(rest[:width], row)
-			if rest = rest[width:]; breaks != nil {
-				breaks = append(breaks, lo)
-			}
-		}
-	}
-	if breaks == nil {
-		return p.Mesh, rows, width, nil
-	}
-	m, err = mesh.FromBreaks(append(breaks, p.Mesh.Hi))
-	return m, rows, width, err
 }
 
 func (p *Problem) tooManyCells(x float64) error {
-	return fault.Cause(fault.NoConvergence, "%d cells of degree %d ran out near x = %v; raise Tolerance if the function "+
+	return fault.New(p.Op, fault.NoConvergence, "%d cells of degree %d ran out near x = %v; raise Tolerance if the function "+
 		"is noisy there, or else MaxCells or Degree", p.MaxCells, p.Degree, x)
 }
 
-// fitter fits a run of the problem's cells, from left to right. After an error it does nothing more.
-type fitter struct {
+// run approximates a run of the problem's cells, one after another. It is the fitter's Source, and has its Test.
+type run struct {
 	*Problem
-	rules []*rule
-	spare *atomic.Int64 // how many more splits all fitters may make
+	function
+	splitsLeft *atomic.Int64 // for all runs together
 
-	cell      int
-	size      float64  // the largest absolute value seen
-	surveyed  []sample // of the cells still to come
-	witnesses []sample // of this cell, in order: the survey, and the points at which fits have failed
-	pieces    []piece  // of this cell
-	finished  packed   // the pieces of earlier cells
-	width     int      // the most that any of those needs
-	err       error
-
-	trial
-	store []float64 // the rows of this cell's pieces
+	cell     int      // the one at hand
+	size     float64  // the largest absolute value seen
+	surveyed []sample // in the cells still to come
+	checks   []sample // in this cell, in order: the survey, and the points at which fits have failed
+	scratch  []float64
 }
 
-func (f *fitter) fail(err error) {
-	if f.err == nil {
-		f.err = err
+// ruleFor samples at about twice as many points as a row has coefficients. Their number is even, so that none is the
+// middle of a cell, where sin(x)/x and its like are undefined.
+func ruleFor(degree int) *adapt.Rule { return adapt.RuleFor(degree, max(2*degree+4, 8)) }
+
+// cover returns the pieces of the cells [from, to).
+func (r *run) cover(from, to int) *adapt.Collector {
+	var pieces adapt.Collector
+	fitter := adapt.Fitter{Source: r, Test: r.test, Rule: ruleFor(r.Degree)}
+	var cheap []*adapt.Rule // the cells of a fine mesh seldom need the full degree
+	for _, degree := range []int{4, 10} {
+		if degree < r.Degree {
+			cheap = append(cheap, ruleFor(degree))
+		}
 	}
-}
-
-// at returns a value that the fit cannot do without.
-func (f *fitter) at(x, dx float64) float64 {
-	y := f.Value(f.cell, x, dx)
-	switch size := math.Abs(y); {
-	case size <= f.size:
-	case size <= largestValue:
-		f.size = size
-	case y-y == 0:
-		f.fail(fault.Cause(fault.TooLarge, "the function is %v at x = %v; the limit is %v", y, x+dx, largestValue))
-	default:
-		f.fail(fault.Cause(fault.Invalid, "the function is %v at x = %v", y, x+dx))
-	}
-	return y
-}
-
-// survey samples the cells at points that follow no period.
-func (f *fitter) survey(from, to int) {
-	f.surveyed = make([]sample, 0, to-from)
-	for f.cell = from; f.cell < to && f.err == nil; f.cell++ {
-		lo, hi := f.Mesh.Break(f.cell), f.Mesh.Break(f.cell+1)
-		count := math.Ceil(surveyPoints * ((hi - lo) / (f.Mesh.Hi - f.Mesh.Lo)))
-		for i := 0.0; i < count && f.err == nil; i++ {
-			_, jitter := math.Modf((i + 1) * (i + 1) * math.Phi)
-			if x := lo + (hi-lo)*((i+0.25+jitter/2)/count); lo < x && x < hi {
-				f.surveyed = append(f.surveyed, sample{x, f.at(x, 0)})
+cells:
+	for r.cell = from; r.cell < to; r.cell++ {
+		lo, hi := r.Mesh.Break(r.cell), r.Mesh.Break(r.cell+1)
+		r.takeSurvey(hi)
+		for _, rule := range cheap {
+			if p := fitter.Try(lo, hi, rule); p.Resolved {
+				pieces.Add(p)
+				continue cells
 			}
 		}
+		for _, p := range fitter.Join(fitter.Refine(lo, hi)) {
+			pieces.Add(p)
+		}
 	}
+	return &pieces
 }
 
-func (f *fitter) cover(from, to int) {
-	for f.cell = from; f.cell < to && f.err == nil; f.cell++ {
-		lo, hi := f.Mesh.Break(f.cell), f.Mesh.Break(f.cell+1)
-		count := 0
-		for count < len(f.surveyed) && f.surveyed[count].x < hi {
-			count++
-		}
-		f.witnesses, f.surveyed = append(f.witnesses[:0], f.surveyed[:count]...), f.surveyed[count:]
-		f.pieces, f.store = f.pieces[:0], f.store[:0]
-		// The cells of a fine mesh seldom need the full degree.
-		lower := f.rules[:len(f.rules)-1]
-		if slices.ContainsFunc(lower, func(r *rule) bool { return f.fits(lo, hi, r) }) {
-			f.accept(lo)
-		} else {
-			f.refine(lo, hi, math.NaN())
-		}
-		for _, c := range f.pieces {
-			f.finished.add(c.lo, c.row)
-			f.width = max(f.width, c.needed)
-		}
-	}
-}
-
-// refine covers [lo, hi] with pieces. singular is an end that would only draw the search for an edge to itself, or NaN.
-func (f *fitter) refine(lo, hi, singular float64) {
-	full := f.rules[len(f.rules)-1]
-	if f.fits(lo, hi, full) {
-		f.accept(lo)
-		for n := len(f.pieces); n > 1 && f.fits(f.pieces[n-2].lo, hi, full); n-- {
-			lo, f.pieces = f.pieces[n-2].lo, f.pieces[:n-2]
-			f.accept(lo)
-		}
-		return
-	}
+// Cut implements adapt.Source. It cuts at a jump or a kink if there is one, and otherwise in the middle.
+func (r *run) Cut(p *adapt.Piece, _ int) (float64, bool) {
+	lo, hi := p.Lo, p.Hi
 	switch {
-	case f.err != nil:
-		return
-	case math.Nextafter(lo, hi) == hi:
-		f.row, f.needed = append(f.row[:0], f.at(lo, 0)), 1
-		f.accept(lo)
-		return
+	case math.Nextafter(lo, hi) == hi: // the cell holds one float
+		p.Row, p.Verdict = []float64{r.at(lo, 0)}, adapt.Verdict{Resolved: true, Allowed: math.Inf(1), Needed: 1}
+		return 0, false
 	case hi-lo < narrowest:
-		f.fail(noLimit(roundest(lo, hi)))
-		return
-	case f.spare.Add(-1) < 0:
-		f.fail(f.tooManyCells(lo))
-		return
+		panic(r.noLimit(roundest(lo, hi)))
+	case r.splitsLeft.Add(-1) < 0:
+		panic(r.tooManyCells(lo))
 	}
-	f.witnesses = slices.Insert(f.witnesses, f.witnessAfter(f.worst.x), f.worst)
-	cut := mesh.Middle(lo, hi)
-	if singular != lo && singular != hi {
-		if edge, ok := f.edge(lo, hi); ok && lo < edge && edge < hi {
-			// Shaving off a sliver is no progress, so the next cut beside it will be in the middle.
-			if cut = edge; min(cut-lo, hi-cut) < (hi-lo)/1024 {
-				singular = cut
+	r.addCheck(sample{p.Worst.X, p.Worst.Y})
+	// A singular end would draw the search for an edge to itself.
+	if p.Singular != lo && p.Singular != hi {
+		if edge, ok := r.edge(lo, hi); ok && lo < edge && edge < hi {
+			// Cutting off a sliver is no progress, so the next cut beside it will be in the middle.
+			if min(edge-lo, hi-edge) < (hi-lo)/1024 {
+				p.Singular = edge
 			}
+			return edge, true
 		} else if ok {
-			singular = edge
+			p.Singular = edge
 		}
 	}
-	f.refine(lo, cut, singular)
-	f.refine(cut, hi, singular)
-}
-
-// witnessAfter returns the index of the first witness to the right of x.
-func (f *fitter) witnessAfter(x float64) int {
-	i, _ := slices.BinarySearchFunc(f.witnesses, x, func(s sample, x float64) int { return cmp.Or(cmp.Compare(s.x, x), -1) })
-	return i
-}
-
-// accept makes a piece of the last fit.
-func (f *fitter) accept(lo float64) {
-	f.store = append(f.store, f.row...)
-	f.pieces = append(f.pieces, piece{lo, f.store[len(f.store)-len(f.row):], f.needed})
+	return mesh.Middle(lo, hi), true
 }

@@ -21,17 +21,18 @@ const (
 // edge looks for a point of [lo, hi] at which the function or one of its first three derivatives is discontinuous.
 // It halves a window about the largest difference. That shrinks 2^order times a step where the function is smooth,
 // and only 2^k times at a jump in derivative k.
-func (f *fitter) edge(lo, hi float64) (x float64, found bool) {
+func (r *run) edge(lo, hi float64) (x float64, found bool) {
 	a, b, seen := lo, hi, lo
 	var peaks [4]float64 // the latest first
-	for level := 0; f.err == nil; level++ {
+	for level := 0; ; level++ {
 		if b-a <= fewFloats*ulp(a, b) {
-			return f.checked(f.edgeAmongFloats(a, b, lo, hi), lo, hi), true
+			return r.unlessPole(r.edgeAmongFloats(a, b, lo, hi), lo, hi), true
 		}
 		if a <= 0 && b >= 0 && b-a < 0x1p-70*(hi-lo) {
-			return f.checked(0, lo, hi), true
+			return r.unlessPole(0, lo, hi), true
 		}
-		// Steps of whole floats are exactly even. What they leave over lies on the side further from an end.
+		// A step is a whole number of gaps between floats, so all steps are exactly equal. The rest of the window
+		// is left on the side that is not an end of the cell.
 		gap := ulp(a, b)
 		start, stop := (math.Floor(a/gap)+1)*gap, (math.Ceil(b/gap)-1)*gap
 		step := math.Floor(((stop-start)/gap-2)/window) * gap
@@ -42,16 +43,16 @@ func (f *fitter) edge(lo, hi float64) (x float64, found bool) {
 		var ys [window + 1]float64
 		size := 0.0
 		for i := range ys {
-			if ys[i] = f.Value(f.cell, at(i), 0); !(math.Abs(ys[i]) <= largestValue) {
-				return f.checked(at(i), lo, hi), true
+			if ys[i] = r.value(r.cell, at(i), 0); !(math.Abs(ys[i]) <= largestValue) {
+				return r.unlessPole(at(i), lo, hi), true
 			}
 			size = max(size, math.Abs(ys[i]))
 		}
 		where, peak := largestDifference(ys)
 		found = level >= len(peaks) && peaks[3] < 1<<12*peaks[0]
 		noise := eps * size
-		if f.Noise != nil && !found { // the steps of rounding are not edges, but a true one is followed to the end
-			noise += min(f.Noise(f.cell, at(1), 0), f.Noise(f.cell, at(window-1), 0))
+		if r.noise != nil && !found { // the steps of rounding are not edges, but a true one is followed to the end
+			noise += min(r.noise(r.cell, at(1), 0), r.noise(r.cell, at(window-1), 0))
 		}
 		if peak <= 32*noise {
 			switch {
@@ -62,10 +63,10 @@ func (f *fitter) edge(lo, hi float64) (x float64, found bool) {
 			case b == hi:
 				return hi, true
 			}
-			// The edge has sunk into rounding, near where it was last seen.
+			// The differences have fallen to the level of rounding, so the edge is placed where they last showed it.
 			x = snap(seen, 16*step)
 			if kink := peaks[3] < 32*peaks[0]; kink {
-				x = f.corner(a, b, lo, hi, x)
+				x = r.corner(a, b, lo, hi, x)
 			}
 			return x, true
 		}
@@ -83,7 +84,6 @@ func (f *fitter) edge(lo, hi float64) (x float64, found bool) {
 		}
 		a, b = newA, newB
 	}
-	return 0, false
 }
 
 // largestDifference returns the first index and the size of the largest difference.
@@ -103,10 +103,10 @@ func largestDifference(ys [window + 1]float64) (where int, peak float64) {
 
 // edgeAmongFloats returns the float of [a, b] at which the function bends most: the corner of a kink, or the first
 // float after a jump. One too close to an end of [lo, hi] to tell is that end.
-func (f *fitter) edgeAmongFloats(a, b, lo, hi float64) float64 {
+func (r *run) edgeAmongFloats(a, b, lo, hi float64) float64 {
 	var xs, ys []float64
 	for x := a; x <= b && len(xs) <= 2*fewFloats; x = math.Nextafter(x, math.Inf(1)) {
-		y := f.Value(f.cell, x, 0)
+		y := r.value(r.cell, x, 0)
 		if !(math.Abs(y) <= largestValue) {
 			return x
 		}
@@ -139,21 +139,21 @@ func (f *fitter) edgeAmongFloats(a, b, lo, hi float64) float64 {
 	case distinct:
 		return xs[best]
 	}
-	return f.corner(a, b, lo, hi, xs[best])
+	return r.corner(a, b, lo, hi, xs[best])
 }
 
 // corner places a kink in or near [a, b] that noise hides at close range, by crossing the lines on its two sides.
 // It returns the guess if they do not cross there.
-func (f *fitter) corner(a, b, lo, hi, guess float64) float64 {
+func (r *run) corner(a, b, lo, hi, guess float64) float64 {
 	a, b = a-(b-a), b+(b-a)
 	before, after := a-64*(b-a), b+64*(b-a)
 	if before <= lo || after >= hi {
 		return guess
 	}
-	ya, yb := f.Value(f.cell, a, 0), f.Value(f.cell, b, 0)
+	ya, yb := r.value(r.cell, a, 0), r.value(r.cell, b, 0)
 	// These are the rises of the two lines across [a, b].
-	left := (ya - f.Value(f.cell, before, 0)) * ((b - a) / (a - before))
-	right := (f.Value(f.cell, after, 0) - yb) * ((b - a) / (after - b))
+	left := (ya - r.value(r.cell, before, 0)) * ((b - a) / (a - before))
+	right := (r.value(r.cell, after, 0) - yb) * ((b - a) / (after - b))
 	t, doubt := (yb-ya-right)/(left-right), 4*eps*math.Abs(ya/(left-right))
 	if !(t > 0 && t < 1 && doubt < 1) {
 		return guess
@@ -161,33 +161,33 @@ func (f *fitter) corner(a, b, lo, hi, guess float64) float64 {
 	return snap(a+(b-a)*t, (b-a)*doubt)
 }
 
-// checked returns x, after failing if the function runs away on either side of it.
-func (f *fitter) checked(x, lo, hi float64) float64 {
-	if math.IsInf(f.Value(f.cell, x, 0), 0) {
-		f.at(x, 0)
+// unlessPole returns x, and panics if the function grows without bound on either side of it.
+func (r *run) unlessPole(x, lo, hi float64) float64 {
+	if math.IsInf(r.value(r.cell, x, 0), 0) {
+		r.at(x, 0)
 	}
 	unit := max(ulp(x, x), 0x1p-70*(hi-lo))
-	if f.diverges(x, -unit) || f.diverges(x, unit) {
-		f.fail(noLimit(x))
+	if r.diverges(x, -unit) || r.diverges(x, unit) {
+		panic(r.noLimit(x))
 	}
 	return x
 }
 
 // diverges reports whether halving the distance to x keeps changing the function one way, by amounts that do not die
 // down. They are constant for a logarithm and grow for a pole.
-func (f *fitter) diverges(x, unit float64) bool {
+func (r *run) diverges(x, unit float64) bool {
 	last := 0.0
 	for distance := 0x1p22; distance >= 16; distance /= 8 {
 		far := x + 2*distance*unit
-		if far <= f.Mesh.Break(f.cell) || far >= f.Mesh.Break(f.cell+1) {
+		if far <= r.Mesh.Break(r.cell) || far >= r.Mesh.Break(r.cell+1) {
 			if distance < 0x1p10 {
 				return false
 			}
 			continue
 		}
-		y := f.Value(f.cell, x+distance*unit, 0)
-		change := y - f.Value(f.cell, far, 0)
-		if !(math.Abs(change) > loudestNoise*math.Abs(y)) || last != 0 && !(change/last > 0.9) {
+		y := r.value(r.cell, x+distance*unit, 0)
+		change := y - r.value(r.cell, far, 0)
+		if !(math.Abs(change) > mostNoise*math.Abs(y)) || last != 0 && !(change/last > 0.9) {
 			return false
 		}
 		last = change
@@ -195,8 +195,8 @@ func (f *fitter) diverges(x, unit float64) bool {
 	return true
 }
 
-func noLimit(x float64) error {
-	return fault.Cause(fault.NoConvergence, "the function does not settle near x = %v: it has a pole, oscillates without end, "+
+func (r *run) noLimit(x float64) error {
+	return fault.New(r.Op, fault.NoConvergence, "the function does not settle near x = %v: it has a pole, oscillates without end, "+
 		"or is noisier than the Tolerance", x)
 }
 

@@ -3,60 +3,63 @@ package approx
 import (
 	"math"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
-	"github.com/piecewisepoly/piecewise/internal/mesh"
+	"github.com/piecewisepoly/piecewise/internal/core"
 )
 
-// Operand is a piecewise polynomial on a problem's mesh, with its Legendre rows end to end.
-type Operand struct {
-	Mesh  mesh.Mesh
-	Rows  []float64
-	Width int
+// operand is a function on the problem's mesh, in host memory.
+type operand struct{ *core.Func }
+
+func (p *Problem) operand(f *core.Func) operand {
+	aligned := f.Remeshed(p.Op, p.Mesh)
+	return operand{aligned.OnHost(p.Op)}
 }
 
-func (o *Operand) row(cell int) []float64 { return o.Rows[cell*o.Width:][:o.Width] }
-
 // at evaluates one cell's polynomial. It loses nothing far from the origin, since x+dx is never formed.
-func (o *Operand) at(cell int, x, dx float64) float64 {
-	left := o.Mesh.Break(cell)
-	return legendre.Eval(o.row(cell), (x-left+dx)/(o.Mesh.Break(cell+1)-left))
+func (o operand) at(cell int, x, dx float64) float64 {
+	left := o.Mesh().Break(cell)
+	return legendre.Eval(o.Row(cell), (x-left+dx)/(o.Mesh().Break(cell+1)-left))
 }
 
 // noise estimates the rounding error of a cell's values, which is no smaller where they are near zero.
-func (o *Operand) noise(cell int) (sum float64) {
-	for k, c := range o.row(cell) {
+func (o operand) noise(cell int) (sum float64) {
+	for k, c := range o.Row(cell) {
 		sum += eps * float64(2+k) * math.Abs(c)
 	}
 	return sum
 }
 
-// Compose makes g(inner(x)) the problem's function.
-func (p *Problem) Compose(g func(float64) float64, inner *Operand) {
-	// An approximation's own error, and rounding in larger neighbours, also take a function out of g's domain.
-	stray := 0.0
-	for cell := range inner.Mesh.N {
-		stray = max(stray, 8*inner.noise(cell))
+// Compose approximates g(f(x)). The problem's mesh refines f's.
+func (p *Problem) Compose(g func(float64) float64, f *core.Func) core.Func {
+	inner := p.operand(f)
+	// slack is how far f may leave g's domain. It goes by f's largest cell, because an approximation is no more accurate
+	// than that anywhere.
+	slack := 0.0
+	for cell := range inner.Len() {
+		slack = max(slack, 8*inner.noise(cell))
 	}
 	inDomain := func(y float64) float64 {
 		value := g(y)
-		for nudge := stray / 1024; math.IsNaN(value) && nudge > 0 && nudge <= stray; nudge *= 2 {
+		for nudge := slack / 1024; math.IsNaN(value) && nudge > 0 && nudge <= slack; nudge *= 2 {
 			if value = g(y + nudge); math.IsNaN(value) {
 				value = g(y - nudge)
 			}
 		}
 		return value
 	}
-	p.Value = func(cell int, x, dx float64) float64 {
+	var fn function
+	fn.value = func(cell int, x, dx float64) float64 {
 		y := inner.at(cell, x, dx)
-		if math.Abs(y) <= stray && math.Abs(y) <= inner.noise(cell) && math.IsInf(g(0), 0) {
+		if math.Abs(y) <= slack && math.Abs(y) <= inner.noise(cell) && math.IsInf(g(0), 0) {
 			y = 0 // rounding must not hide a pole of g
 		}
 		return inDomain(y)
 	}
-	p.Noise = func(cell int, x, dx float64) (noise float64) {
+	fn.noise = func(cell int, x, dx float64) (noise float64) {
 		y, spread := inner.at(cell, x, dx), inner.noise(cell)
 		if math.IsNaN(g(y)) {
-			spread = stray
+			spread = slack
 		}
 		value := inDomain(y)
 		for _, other := range [2]float64{g(y - spread), g(y + spread)} {
@@ -66,26 +69,31 @@ func (p *Problem) Compose(g func(float64) float64, inner *Operand) {
 		}
 		return noise
 	}
+	return p.solve(fn)
 }
 
-// Divide makes top(x)/bottom(x) the problem's function.
-func (p *Problem) Divide(top, bottom *Operand) {
-	p.Concurrent = true
-	p.Value = func(cell int, x, dx float64) float64 { return top.at(cell, x, dx) / bottom.at(cell, x, dx) }
-	p.Noise = func(cell int, x, dx float64) float64 {
-		return (top.noise(cell) + math.Abs(p.Value(cell, x, dx))*bottom.noise(cell)) / math.Abs(bottom.at(cell, x, dx))
+// Divide approximates f(x)/q(x). The problem's mesh refines both of theirs.
+func (p *Problem) Divide(f, q *core.Func) core.Func {
+	top, bottom := p.operand(f), p.operand(q)
+	if x, found := bottom.firstZero(); found {
+		panic(fault.New(p.Op, fault.Invalid, "the divisor is zero at x = %v", x))
 	}
+	value := func(cell int, x, dx float64) float64 { return top.at(cell, x, dx) / bottom.at(cell, x, dx) }
+	noise := func(cell int, x, dx float64) float64 {
+		return (top.noise(cell) + math.Abs(value(cell, x, dx))*bottom.noise(cell)) / math.Abs(bottom.at(cell, x, dx))
+	}
+	return p.solve(function{value: value, noise: noise, concurrent: true})
 }
 
-// FirstZero returns the first point at which the operand is zero to rounding, one-sided limits included, or NaN.
-func (o *Operand) FirstZero() float64 {
-	part, scratch := make([]float64, o.Width), make([]float64, o.Width)
-	for cell := range o.Mesh.N {
+// firstZero returns the first point at which the operand is zero to rounding, one-sided limits included.
+func (o operand) firstZero() (x float64, found bool) {
+	part, scratch := make([]float64, o.Width()), make([]float64, o.Width())
+	for cell := range o.Len() {
 		// Step across the cell, in strides on which the mean outweighs the other terms.
 		noise := 2 * o.noise(cell)
 		for t, stride := 0.0, 1.0; t < 1; {
 			stride = min(stride, 1-t)
-			legendre.Restrict(part, o.row(cell), t, stride, scratch)
+			legendre.Restrict(part, o.Row(cell), t, stride, scratch)
 			swing := 0.0
 			for _, c := range part[1:] {
 				swing += math.Abs(c)
@@ -96,12 +104,12 @@ func (o *Operand) FirstZero() float64 {
 			case swing > noise/2 && stride > eps:
 				stride /= 2
 			case t == 0:
-				return o.Mesh.Break(cell)
+				return o.Mesh().Break(cell), true
 			default:
-				left, width := o.Mesh.Break(cell), o.Mesh.Width(cell)
-				return roundest(max(left, left+width*(t-16*stride)), left+width*min(1, t+16*stride))
+				left, width := o.Mesh().Break(cell), o.Mesh().Width(cell)
+				return roundest(max(left, left+width*(t-16*stride)), left+width*min(1, t+16*stride)), true
 			}
 		}
 	}
-	return math.NaN()
+	return 0, false
 }

@@ -5,11 +5,10 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
-	"slices"
 	"testing"
 
 	"github.com/piecewisepoly/piecewise/internal/analysis/roots"
-	"github.com/piecewisepoly/piecewise/internal/mesh"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -57,12 +56,7 @@ func awkward(random *rand.Rand) map[string]ppoly.Poly {
 }
 
 func analysed(t *testing.T, f ppoly.Poly, level float64) *roots.Function {
-	t.Helper()
-	m, err := mesh.FromBreaks(f.Breaks())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &roots.Function{Mesh: &m, Width: f.Degree() + 1, Rows: roots.Stored(slices.Concat(f.Legendre()...), f.Degree()+1), Level: level}
+	return roots.MinusLevel(t.Name(), (*core.Func)(&f), level)
 }
 
 func everything(f *roots.Function) map[string]any {

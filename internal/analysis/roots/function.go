@@ -2,29 +2,26 @@ package roots
 
 import (
 	"cmp"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// Source returns the Legendre rows of the cells from one to just before another, end to end and read-only. If it has
-// to make them, it does so in room, which it may grow. Several goroutines call it at once.
-type Source func(from, to int, room *[]float64) []float64
-
-// Stored returns the Source of rows that lie in memory.
-func Stored(rows []float64, width int) Source {
-	return func(from, to int, _ *[]float64) []float64 { return rows[from*width : to*width] }
-}
-
-// Function is Rows − Minus − Level. It keeps the terms apart because their sizes, not the difference's, set the noise.
+// Function is the difference Rows − Minus − Level, on a mesh that refines those of both terms. It keeps the terms apart
+// because their sizes, not the difference's, set the noise.
 type Function struct {
 	Mesh        *mesh.Mesh
 	Width       int
-	Rows, Minus Source // Minus may be nil
+	Rows, Minus *core.View // Minus may be nil
 	Level       float64
 	Bound       float64 // on the terms' coefficients, before any refining
 
@@ -32,6 +29,20 @@ type Function struct {
 
 	lock sync.Mutex
 	idle []*worker
+}
+
+// MinusLevel returns f − level.
+func MinusLevel(op string, f *core.Func, level float64) *Function {
+	finite.Argument(op, "the value", level)
+	return &Function{Mesh: f.Mesh(), Width: f.Width(), Rows: f.ViewOn(op, f.Mesh(), f.Width()), Level: level, Bound: max(f.Bound(), math.Abs(level))}
+}
+
+// Difference returns f − q across both supports.
+func Difference(op string, f, q *core.Func) *Function {
+	target, width := core.CommonMesh(op, f.Mesh(), q.Mesh(), mesh.Span), max(f.Width(), q.Width())
+	fault.Check(op, limit.Values(target.N, width))
+	rows, minus := f.ViewOn(op, &target, width), q.ViewOn(op, &target, width)
+	return &Function{Mesh: &target, Width: width, Rows: rows, Minus: minus, Bound: max(rows.Bound(), minus.Bound())}
 }
 
 // unit returns the factor on all values inside this package, which leaves room for sums and slopes.
@@ -51,9 +62,9 @@ type loaded struct {
 
 // fetch loads the cells from one to just before another.
 func (f *Function) fetch(l *loaded, from, to int) {
-	l.first, l.rows = from, f.Rows(from, to, &l.room[0])
+	l.first, l.rows = from, f.Rows.Rows(from, to, &l.room[0])
 	if f.Minus != nil {
-		l.minus = f.Minus(from, to, &l.room[1])
+		l.minus = f.Minus.Rows(from, to, &l.room[1])
 	}
 }
 

@@ -6,21 +6,21 @@ import (
 	"math/bits"
 	"sort"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// Merge returns f on fewer cells, each a run of f's that one polynomial can replace.
-func (f *Function) Merge(allowed float64) (merged Function, bound float64, err error) {
-	n := f.Mesh.N
+// merge returns f on fewer cells, each a run of f's that one polynomial can replace.
+func merge(op string, original *core.Func, allowed float64) (merged core.Func, bound float64) {
+	f, n := original.OnHost(op), original.Len()
 	if n < 2 {
-		return *f, 0, nil
+		return *original, 0
 	}
-	if err := limit.Values(2*n, f.Width+1); err != nil {
-		return merged, 0, err
-	}
-	j := newJoiner(newTree(f))
+	fault.Check(op, limit.Values(2*n, f.Width()+1))
+	j := newJoiner(newTree(f, f.Host(op)))
 	// Cells that were split evenly are joined first. Otherwise a run would creep past a smooth knot.
 	unit := j.evenRun(0, 1)
 	cuts := j.longestRuns(allowed, unit)
@@ -32,19 +32,19 @@ func (f *Function) Merge(allowed float64) (merged Function, bound float64, err e
 	}
 	cells := cuts.count() - 1
 	if cells == n {
-		return *f, 0, nil
+		return *original, 0
 	}
-	merged = Function{Rows: make([]float64, cells*f.Width), Width: f.Width}
-	breaks := make([]float64, cells+1)
+	rows, breaks := make([]float64, 0, cells*f.Width()), make([]float64, cells+1)
 	for i, from := 0, 0; i < cells; i++ {
 		to := cuts.after(from)
 		bound = max(bound, j.join(from, to, allowed))
-		copy(merged.row(i), j.row)
-		breaks[i], from = f.Mesh.Break(from), to
+		rows = append(rows, j.row...)
+		breaks[i], from = f.Mesh().Break(from), to
 	}
-	breaks[cells] = f.Mesh.Hi
-	merged.Mesh, err = mesh.FromBreaks(breaks)
-	return merged, bound, err
+	breaks[cells] = f.Mesh().Hi
+	m, err := mesh.FromBreaks(breaks)
+	fault.Check(op, err)
+	return core.Computed(op, m, rows, f.Width()), bound
 }
 
 // cutSet holds 1 for each breakpoint that bounds a run, and 0 for the others.
@@ -68,7 +68,7 @@ func (j *joiner) joins(from, to int, allowed float64) bool {
 
 // evenRun returns the largest power of two, least or more, such that the cells join in runs of that length.
 func (j *joiner) evenRun(allowed float64, least int) int {
-	n := j.Mesh.N
+	n := j.Len()
 	for length := 1 << bits.TrailingZeros(uint(n)); length > least; length /= 2 {
 		from := 0
 		for from < n && j.joins(from, from+length, allowed) {
@@ -83,12 +83,13 @@ func (j *joiner) evenRun(allowed float64, least int) int {
 
 // longestRuns returns the cuts that bound the runs, all multiples of unit.
 func (j *joiner) longestRuns(allowed float64, unit int) cutSet {
-	n := j.Mesh.N
+	n := j.Len()
 	cuts := make(cutSet, n+1)
 	cuts[0] = 1
 	for from, runs := 0, 0; from < n; {
 		to := from + unit*(1+gallop((n-from)/unit-1, func(more int) bool { return j.joins(from, from+unit*(1+more), allowed) }))
-		// Near a zero, short runs hold more rounding than their own size explains. A longer one takes them in.
+		// Near a zero of f, short runs fail to join because the rounding allowed is relative to their tiny size.
+		// So the new run tries to absorb the shorter ones before it.
 		taken := gallop(runs, func(back int) bool {
 			end := cuts.before(from, back-1)
 			start := cuts.before(end, 1)
@@ -121,10 +122,10 @@ type joiner struct {
 }
 
 func newJoiner(t *tree) *joiner {
-	return &joiner{tree: t, row: make([]float64, t.Width), part: make([]float64, t.Width), tmp: make([]float64, 2*t.Width+2)}
+	return &joiner{tree: t, row: make([]float64, t.Width()), part: make([]float64, t.Width()), tmp: make([]float64, 2*t.Width()+2)}
 }
 
-// join projects the cells from from to to−1 on one. It returns the error, or +Inf if that is more than is allowed.
+// join projects the cells [from, to) on one. It returns the error, or +Inf if that is more than is allowed.
 func (j *joiner) join(from, to int, allowed float64) (bound float64) {
 	j.project(from, to, len(j.levels)-1)
 	if to-from == 1 {
@@ -141,7 +142,7 @@ func (j *joiner) join(from, to int, allowed float64) (bound float64) {
 
 // project sets the row from blocks up to the given level.
 func (j *joiner) project(from, to, top int) {
-	j.lo, j.hi = j.Mesh.Break(from), j.Mesh.Break(to)
+	j.lo, j.hi = j.Mesh().Break(from), j.Mesh().Break(to)
 	clear(j.row)
 	for b := range blocks(from, to, top) {
 		if 1<<b.level == to-from {
@@ -151,7 +152,7 @@ func (j *joiner) project(from, to, top int) {
 		start, width := j.place(b)
 		legendre.AddProjection(j.row, j.rowOf(b), start, width, j.tmp)
 	}
-	if j.Width < refinedWidth {
+	if j.Width() < refinedWidth {
 		return
 	}
 	j.first = append(j.first[:0], j.row...)
@@ -167,7 +168,7 @@ func (j *joiner) project(from, to, top int) {
 
 // place returns where a block starts in [lo, hi], and its share of it.
 func (j *joiner) place(b block) (start, width float64) {
-	left, right := j.Mesh.Break(b.index<<b.level), j.Mesh.Break((b.index+1)<<b.level)
+	left, right := j.Mesh().Break(b.index<<b.level), j.Mesh().Break((b.index+1)<<b.level)
 	return (left - j.lo) / (j.hi - j.lo), (right - left) / (j.hi - j.lo)
 }
 

@@ -1,23 +1,45 @@
-// Package shrink finds smaller forms of a piecewise polynomial. Every error that it takes or returns is absolute, and
-// bounds the maximum norm: since |p_k| ≤ 1, a row is nowhere larger than the sum of its absolute coefficients.
+// Package shrink finds smaller forms of a piecewise polynomial. Tolerances are relative to max |f|.
+// Every error that it returns is absolute, and bounds the maximum norm: since |p_k| ≤ 1, a row is nowhere larger than
+// the sum of its absolute coefficients.
 package shrink
 
 import (
 	"math"
 
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
-	"github.com/piecewisepoly/piecewise/internal/mesh"
+	"github.com/piecewisepoly/piecewise/internal/core"
 )
 
-// Function is a mesh and its Legendre rows, end to end. The rows are read-only.
-type Function struct {
-	Mesh  mesh.Mesh
-	Rows  []float64
-	Width int
+// Trim returns f without the negligible cells at either end, and the error.
+func Trim(op string, f *core.Func, tolerance float64) (trimmed core.Func, bound float64) {
+	host := f.OnHost(op)
+	from, to, bound := significantCells(host, allowedError(op, host, tolerance))
+	return f.Remeshed(op, f.Mesh().Slice(from, to)), bound
 }
 
-func (f *Function) row(i int) []float64 { return f.Rows[i*f.Width : (i+1)*f.Width] }
+// LowerDegree returns f without the top coefficients that no cell needs, and the error.
+func LowerDegree(op string, f *core.Func, tolerance float64) (low core.Func, bound float64) {
+	return lowerDegree(op, f, allowedError(op, f.OnHost(op), tolerance))
+}
 
+// Simplify merges cells and then lowers the degree. It returns the result and the error.
+func Simplify(op string, f *core.Func, tolerance float64) (simple core.Func, bound float64) {
+	allowed := allowedError(op, f.OnHost(op), tolerance)
+	merged, mergeBound := merge(op, f, allowed)
+	simple, bound = lowerDegree(op, &merged, allowed-mergeBound)
+	return simple, mergeBound + bound
+}
+
+// allowedError turns a tolerance into an absolute error.
+func allowedError(op string, f *core.Func, tolerance float64) float64 {
+	if finite.Tolerance(op, tolerance); tolerance == 0 {
+		return 0
+	}
+	return min(tolerance*sampledSize(f), core.SafeBound)
+}
+
+// height bounds a row's values.
 func height(row []float64) (sum float64) {
 	for _, c := range row {
 		sum += math.Abs(c)
@@ -33,17 +55,17 @@ func rounding(row []float64) (sum float64) {
 	return sum
 }
 
-// Size returns the largest |f| at Chebyshev points of each cell. It is at most the maximum, and over 0.9 of it.
-func (f *Function) Size() (size float64) {
-	points := make([]float64, 4*f.Width-3)
+// sampledSize returns the largest |f| at Chebyshev points of each cell. It is at most the maximum, and over 0.9 of it.
+func sampledSize(f *core.Func) (size float64) {
+	points := make([]float64, 4*f.Width()-3)
 	for i := 1; i < len(points); i++ {
 		points[i] = (1 - math.Cos(math.Pi*float64(i)/float64(len(points)-1))) / 2
 	}
-	for i := range f.Mesh.N {
-		size = max(size, math.Abs(f.Rows[i*f.Width])) // the means spare most cells a closer look
+	for i := range f.Len() {
+		size = max(size, math.Abs(f.Row(i)[0])) // the means spare most cells a closer look
 	}
-	for i := range f.Mesh.N {
-		if row := f.row(i); height(row) > size {
+	for i := range f.Len() {
+		if row := f.Row(i); height(row) > size {
 			for _, t := range points {
 				size = max(size, math.Abs(legendre.Eval(row, t)))
 			}
@@ -52,16 +74,16 @@ func (f *Function) Size() (size float64) {
 	return size
 }
 
-// Trim returns the range of cells that remains without the negligible ones at either end.
-func (f *Function) Trim(allowed float64) (from, to int, bound float64) {
+// significantCells returns the range of cells that remains without the negligible ones at either end.
+func significantCells(f *core.Func, allowed float64) (from, to int, bound float64) {
 	negligible := func(i int) bool {
-		h := height(f.row(i))
+		h := height(f.Row(i))
 		if h <= allowed {
 			bound = max(bound, h)
 		}
 		return h <= allowed
 	}
-	for to = f.Mesh.N; from < to && negligible(from); {
+	for to = f.Len(); from < to && negligible(from); {
 		from++
 	}
 	for from < to && negligible(to-1) {
@@ -70,22 +92,21 @@ func (f *Function) Trim(allowed float64) (from, to int, bound float64) {
 	return from, to, bound
 }
 
-// LowerDegree returns f without the top coefficients that no cell needs.
-func (f *Function) LowerDegree(allowed float64) (low Function, bound float64) {
-	width := 1
-	for i := 0; i < f.Mesh.N && width < f.Width; i++ {
-		row := f.row(i)
+func lowerDegree(op string, original *core.Func, allowed float64) (low core.Func, bound float64) {
+	f, width := original.OnHost(op), 1
+	for i := 0; i < f.Len() && width < f.Width(); i++ {
+		row := f.Row(i)
 		for limit := max(allowed, rounding(row)); height(row[width:]) > limit; {
 			width++
 		}
 	}
-	if width == f.Width {
-		return *f, 0
+	if width == f.Width() {
+		return *original, 0
 	}
-	low = Function{f.Mesh, make([]float64, f.Mesh.N*width), width}
-	for i := range f.Mesh.N {
-		copy(low.row(i), f.row(i))
-		bound = max(bound, height(f.row(i)[width:]))
+	rows := make([]float64, f.Len()*width)
+	for i := range f.Len() {
+		copy(rows[i*width:][:width], f.Row(i))
+		bound = max(bound, height(f.Row(i)[width:]))
 	}
-	return low, bound
+	return core.Computed(op, *f.Mesh(), rows, width), bound
 }

@@ -33,3 +33,10 @@ func Result(op string, value float64) float64 {
 	}
 	return value
 }
+
+// Tolerance panics with an error of kind Invalid unless a tolerance is finite and not negative.
+func Tolerance(op string, tolerance float64) {
+	if tolerance < 0 || !Is(tolerance) {
+		panic(fault.New(op, fault.Invalid, "the tolerance %v is negative or not finite", tolerance))
+	}
+}

@@ -50,3 +50,21 @@ func For(n, grain int, body func(from, to int)) {
 		panic(*r)
 	}
 }
+
+// ForEach is For on each of count loops of length n, which share the cores. Each loop is cut as For would cut it
+// alone, and its chunks start in order. Short loops are handed out several at a time.
+func ForEach(count, n, grain int, body func(loop, from, to int)) {
+	switch {
+	case n == 0:
+	case count == 1 && n <= grain:
+		body(0, 0, n)
+	default:
+		chunks := Chunks(n, grain)
+		For(count*chunks, max(1, grain/n), func(first, last int) {
+			for c := first; c < last; c++ {
+				from := c % chunks * grain
+				body(c/chunks, from, min(n, from+grain))
+			}
+		})
+	}
+}

@@ -46,6 +46,21 @@ func Eval(c []float64, t float64) float64 {
 	return b1
 }
 
+// EvalFour returns the values of row c at four points, given as s = 2t−1. Their recurrences overlap in the processor,
+// which makes this several times faster than four calls of Eval. It rounds differently.
+func EvalFour(c []float64, s0, s1, s2, s3 float64) (y0, y1, y2, y3 float64) {
+	var z0, z1, z2, z3 float64
+	steps := Steps[:len(c)]
+	for k := len(c) - 1; k >= 0; k-- {
+		rise, fall, coeff := steps[k].Rise, steps[k].Fall, c[k]
+		y0, z0 = rise*s0*y0+(fall*z0+coeff), y0
+		y1, z1 = rise*s1*y1+(fall*z1+coeff), y1
+		y2, z2 = rise*s2*y2+(fall*z2+coeff), y2
+		y3, z3 = rise*s3*y3+(fall*z3+coeff), y3
+	}
+	return y0, y1, y2, y3
+}
+
 // Restrict writes to dst the row of t ↦ c(start + width·t). It runs Clenshaw's recurrence on whole rows, which
 // keeps the relative accuracy of the small high coefficients. dst and scratch are as long as c and do not overlap it.
 func Restrict(dst, c []float64, start, width float64, scratch []float64) {

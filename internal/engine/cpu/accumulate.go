@@ -15,9 +15,11 @@ import (
 // total to the next, and is then written while it is still in cache.
 func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 	grain := parallel.Grain(2 * dst.Width)
-	totals := make([]atomic.Pointer[rounding.Total], parallel.Chunks(dst.Len, grain)-1) // up to the end of each chunk but the last
-	parallel.For(dst.Len, grain, func(from, to int) {
-		dst, src, m := dst, src, m // copies whose addresses do not send the arguments to the heap
+	links := parallel.Chunks(dst.Len, grain) - 1
+	totals := make([]atomic.Pointer[rounding.Total], dst.Members()*links) // up to the end of each chunk but a member's last
+	parallel.ForEach(dst.Members(), dst.Len, grain, func(member, from, to int) {
+		dst, src, m := dst.Member(member), src.Member(member), m // taking the address of a copy keeps m off the heap
+		totals := totals[member*links:][:links]
 		var before rounding.Total
 		c, own := from/grain, 0.0
 		if c < len(totals) {

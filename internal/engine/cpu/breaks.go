@@ -5,7 +5,7 @@ import "github.com/piecewisepoly/piecewise/internal/mesh"
 // breakRoom holds the breakpoints of a run of cells. Finding them together is much quicker than asking the mesh for each.
 type breakRoom [run + 1]float64
 
-// of returns the breakpoints of m's cells from one to just before another, read-only until the next call.
+// of returns the breakpoints of m's cells [from, to), read-only until the next call.
 func (room *breakRoom) of(m *mesh.Mesh, from, to int) []float64 {
 	if m.Listed() {
 		return m.List.Breaks[from : to+1]

@@ -2,21 +2,22 @@ package cpu
 
 import (
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
-	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 // Sum implements engine.Engine.
 func (Engine) Sum(dst engine.Rows, operands []engine.Operand) error {
 	// A chunk stays in cache while the operands pass over it.
-	parallel.For(dst.Len, parallel.Grain(4*dst.Width), func(from, to int) {
-		rest := operands[setSum(dst, operands, from, to):]
+	parallel.ForEach(dst.Members(), dst.Len, parallel.Grain(4*dst.Width), func(member, from, to int) {
+		dst := dst.Member(member)
+		rest := operands[setSum(dst, operands, member, from, to):]
 		for i := range rest {
-			src := &rest[i]
-			first, last := max(from, -src.Offset), min(to, src.Len-src.Offset)
+			first, last := max(from, -rest[i].Offset), min(to, rest[i].Len-rest[i].Offset)
 			if first >= last {
 				continue
 			}
+			src := rest[i].Member(member)
 			if src.Width == dst.Width {
 				addScaled(dst.Host[first*dst.Width:last*dst.Width], src.Host[(first+src.Offset)*src.Width:], src.Weight)
 				continue
@@ -30,14 +31,14 @@ func (Engine) Sum(dst engine.Rows, operands []engine.Operand) error {
 }
 
 // setSum sets a chunk of dst to the sum of the leading operands that fill it, up to two, and returns their number.
-func setSum(dst engine.Rows, operands []engine.Operand, from, to int) (used int) {
+func setSum(dst engine.Rows, operands []engine.Operand, member, from, to int) (used int) {
 	var in [2][]float64
 	for ; used < min(len(operands), len(in)); used++ {
 		src := &operands[used]
 		if src.Width != dst.Width || from+src.Offset < 0 || to+src.Offset > src.Len {
 			break
 		}
-		in[used] = src.Host[(from+src.Offset)*src.Width:]
+		in[used] = src.Host[member*src.Stride+(from+src.Offset)*src.Width:]
 	}
 	out := dst.Host[from*dst.Width : to*dst.Width]
 	switch used {
@@ -64,10 +65,14 @@ func addScaled(dst, src []float64, weight float64) {
 }
 
 // Apply implements engine.Engine.
-func (Engine) Apply(dst engine.Rows, src engine.Operand, s engine.Stencil) error {
+func (Engine) Apply(dst engine.Rows, a, b engine.Operand, s engine.Stencil) error {
 	outputs, stride := len(s.Table.Terms), s.Step()
-	blocks := len(dst.Host) / outputs
-	parallel.For(blocks, max(64, parallel.Grain(s.Table.Size/2+outputs)), func(from, to int) {
+	blocks, cost := dst.Len*dst.Width/outputs, s.Table.Size/2
+	if b.Width == 0 {
+		cost += outputs // a linear table has so few terms that writing the result counts
+	}
+	parallel.ForEach(dst.Members(), blocks, max(64, parallel.Grain(cost)), func(member, from, to int) {
+		dst, src := dst.Member(member), a.Member(member)
 		for j, count := from, 0; j < to; j += count {
 			first, direction := j*stride+src.Offset, 1
 			room := src.Len - s.Cells - first // the cells that lie ahead
@@ -80,15 +85,22 @@ func (Engine) Apply(dst engine.Rows, src engine.Operand, s engine.Stencil) error
 			if count = min(to-j, room/stride+1); first < 0 || first+s.Cells > src.Len {
 				count, in.host, in.first = 1, padded(src.Rows, first, s.Cells), 0
 			}
-			applyTable(dst.Host[j*outputs:], count, s.Table, in, strided{}, src.Weight)
+			second := strided{b.Host, member*b.Stride + (j+b.Offset)*b.Width, b.Width, b.Width}
+			applyTable(dst.Host[j*outputs:], count, s.Table, in, second, src.Weight)
 		}
-		perWidth := s.PerWidth // a copy whose address does not send s to the heap
-		var room breakRoom
-		for j, end := from, min(to, perWidth.N); j < end; j += run {
-			divideByWidths(dst.Host[j*outputs:], outputs, room.of(&perWidth, j, min(j+run, end)))
+		if s.PerWidth.N > 0 {
+			divideBlocks(dst.Host, outputs, s.PerWidth, from, min(to, s.PerWidth.N))
 		}
 	})
 	return nil
+}
+
+// divideBlocks divides the blocks [from, to), of so many values each, by the widths of their cells.
+func divideBlocks(blocks []float64, values int, m mesh.Mesh, from, to int) {
+	var room breakRoom
+	for j := from; j < to; j += run {
+		divideByWidths(blocks[j*values:], values, room.of(&m, j, min(j+run, to)))
+	}
 }
 
 // padded returns count rows from the given one on, with zeros for those that do not exist.
@@ -98,16 +110,4 @@ func padded(src engine.Rows, first, count int) []float64 {
 		copy(rows[(i-first)*src.Width:], src.Row(i))
 	}
 	return rows
-}
-
-// Multiply implements engine.Engine.
-func (Engine) Multiply(dst engine.Rows, a, b engine.Operand) error {
-	table := legendre.Product(a.Width, b.Width)
-	parallel.For(dst.Len, max(64, parallel.Grain(table.Size/2)), func(from, to int) {
-		rows := func(src engine.Operand) strided {
-			return strided{src.Host, (from + src.Offset) * src.Width, src.Width, src.Width}
-		}
-		applyTable(dst.Host[from*dst.Width:], to-from, table, rows(a), rows(b), 1)
-	})
-	return nil
 }

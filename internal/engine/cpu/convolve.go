@@ -9,14 +9,14 @@ import (
 // Convolve implements engine.Engine.
 func (Engine) Convolve(dst, a, b engine.Rows, step float64, fft bool) error {
 	if fft {
-		return convolveFFT(dst, a, b, step, legendre.Convolution(a.Width, b.Width))
+		return convolveFFT(dst, a, b, step)
 	}
 	const cells = 32 // whose pair sums are held at once
 	table, pairs := legendre.ConvolutionOfSums(a.Width, b.Width), a.Width*b.Width
 	// Each chunk computes one extra set of pair sums, so it should not be too short.
 	grain := max(cells, dst.Len/256, parallel.Grain(table.Size+pairs*min(a.Len, b.Len)))
-	parallel.For(dst.Len, grain, func(from, to int) {
-		a, b := a, b // copies whose addresses do not send the arguments to the heap
+	parallel.ForEach(dst.Members(), dst.Len, grain, func(member, from, to int) {
+		dst, a, b := dst.Member(member), a.Member(member), b.Member(member)
 		scratch := borrow((min(cells, to-from)+2)*pairs + 2*pairSlack)
 		defer scratches.Put(scratch)
 		spare, sums := (*scratch)[:pairs+pairSlack], (*scratch)[pairs+pairSlack:]

@@ -14,31 +14,45 @@ import (
 
 // convolveFFT transforms each coefficient along the cells. The table then acts on one frequency at a time, where
 // moving on by a cell is a factor. A channel of n complex values holds 2n cells, just as they lie in memory.
-func convolveFFT(dst, a, b engine.Rows, step float64, table *legendre.Table) error {
-	n := engine.TransformLength(dst.Len)
-	perWorker := max(parallel.Chunks(dst.Width, runtime.GOMAXPROCS(0)), parallel.Grain(16*n)) // each needs a spare channel
-	buffers := make([][]complex128, dst.Width+parallel.Chunks(dst.Width, perWorker))
-	if err := limit.Values(2*n, len(buffers)+1); err != nil {
+func convolveFFT(dst, a, b engine.Rows, step float64) error {
+	n, cores := engine.TransformLength(dst.Len), runtime.GOMAXPROCS(0)
+	perWorker := max(parallel.Chunks(dst.Width, cores), parallel.Grain(16*n)) // channels; each worker needs a spare one
+	buffers := dst.Width + parallel.Chunks(dst.Width, perWorker)
+	share := parallel.Chunks(dst.Members(), cores) // the members that take turns in one set of buffers
+	if err := limit.Values(2*n, parallel.Chunks(dst.Members(), share)*buffers+1); err != nil {
 		return err
 	}
-	for i := range buffers {
-		buffers[i] = unsafe.Slice((*complex128)(unsafe.Pointer(&Unzeroed(2 * n)[0])), n)
-	}
-	channels, spares, roots := buffers[:dst.Width], buffers[dst.Width:], rootsOfUnity(n)
-	transformAll := func() {
-		parallel.For(len(channels), perWorker, func(from, to int) {
-			for k := from; k < to; k++ {
-				channels[k], spares[from/perWorker] = transform(channels[k], spares[from/perWorker], roots)
-			}
-		})
-	}
+	roots := rootsOfUnity(n)
+	parallel.For(dst.Members(), share, func(from, to int) {
+		all := make([][]complex128, buffers)
+		for i := range all {
+			all[i] = unsafe.Slice((*complex128)(unsafe.Pointer(&Unzeroed(2 * n)[0])), n)
+		}
+		channels, spares := all[:dst.Width], all[dst.Width:]
+		transformAll := func() {
+			parallel.For(len(channels), perWorker, func(from, to int) {
+				for k := from; k < to; k++ {
+					channels[k], spares[from/perWorker] = transform(channels[k], spares[from/perWorker], roots)
+				}
+			})
+		}
+		for j := from; j < to; j++ {
+			convolveChannels(dst.Member(j), a.Member(j), b.Member(j), step, channels, transformAll)
+		}
+	})
+	return nil
+}
+
+// convolveChannels convolves one member. transformAll replaces each channel with its FFT.
+func convolveChannels(dst, a, b engine.Rows, step float64, channels [][]complex128, transformAll func()) {
+	n := len(channels[0])
 	grain := parallel.Grain(4 * dst.Width)
 	parallel.For(2*n, grain, func(from, to int) {
 		toChannels(channels[:a.Width], a, from, to)
 		toChannels(channels[a.Width:], b, from, to)
 	})
 	transformAll()
-	mixSpectra(channels, a.Width, table)
+	mixSpectra(channels, a.Width, legendre.Convolution(a.Width, b.Width))
 	transformAll()
 	parallel.For(dst.Len, grain, func(from, to int) {
 		for k, channel := range channels {
@@ -47,7 +61,6 @@ func convolveFFT(dst, a, b engine.Rows, step float64, table *legendre.Table) err
 			}
 		}
 	})
-	return nil
 }
 
 func cellsOf(channel []complex128) []float64 {

@@ -11,8 +11,9 @@ import (
 
 // Evaluate implements engine.Engine.
 func (Engine) Evaluate(dst, xs, src engine.Rows, m mesh.Mesh, outside engine.Outside) error {
-	parallel.For(dst.Len, parallel.Grain(1+src.Width/8), func(from, to int) {
-		src, m := src, m // copies whose addresses do not send the arguments to the heap
+	parallel.ForEach(dst.Members(), dst.Len, parallel.Grain(1+src.Width/8), func(member, from, to int) {
+		dst, xs, src := dst.Member(member), xs.Member(member), src.Member(member)
+		m := m // taking the address of a copy keeps the argument off the heap
 		from += evaluateVectors(dst.Host[from:to], xs.Host[from:to], &src, &m, outside)
 		for i := from; i < to; i++ {
 			cell, t, value, inside := Place(&m, xs.Host[i], outside)

@@ -15,9 +15,10 @@ type cuts struct {
 
 // Resample implements engine.Engine.
 func (Engine) Resample(dst engine.Rows, target mesh.Mesh, first int, src engine.Rows, source mesh.Mesh) error {
-	parallel.For(dst.Len, max(4, parallel.Grain(dst.Width*dst.Width)&^3), func(from, to int) {
-		dst, src, target, source := dst, src, target, source // copies whose addresses do not send the arguments to the heap
-		scratch := borrow(2 * 4 * dst.Width)                 // two rows for each of four lanes
+	parallel.ForEach(dst.Members(), dst.Len, max(4, parallel.Grain(dst.Width*dst.Width)&^3), func(member, from, to int) {
+		dst, src := dst.Member(member), src.Member(member)
+		target, source := target, source     // taking the address of a copy keeps the argument off the heap
+		scratch := borrow(2 * 4 * dst.Width) // two rows for each of four lanes
 		defer scratches.Put(scratch)
 		var room breakRoom
 		var c cuts

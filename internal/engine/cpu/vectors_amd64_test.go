@@ -117,7 +117,7 @@ func TestTablesAgree(t *testing.T) {
 		a := engine.Operand{Rows: randomRows(random, cells, width), Weight: 1}
 		b := engine.Operand{Rows: randomRows(random, cells, 1+random.IntN(9)), Weight: 1}
 		agree(t, "product", cells*(width+b.Width-1), 1e-14, func(dst []float64) error {
-			return Engine{}.Multiply(rowsOf(dst, width+b.Width-1), a, b)
+			return Engine{}.Apply(rowsOf(dst, width+b.Width-1), a, b, engine.Stencil{Table: legendre.Product(width, b.Width), Cells: 1})
 		})
 		a.Offset, a.Weight = random.IntN(7)-3, 3
 		for _, s := range []engine.Stencil{
@@ -125,7 +125,7 @@ func TestTablesAgree(t *testing.T) {
 			{Table: legendre.Reflect(width), Cells: 1, Reverse: true}, {Table: legendre.Merge(width), Cells: 2, Reverse: true},
 		} {
 			agree(t, s.Table.Name, cells*len(s.Table.Terms), 1e-14, func(dst []float64) error {
-				return Engine{}.Apply(rowsOf(dst, len(s.Table.Terms)), a, s)
+				return Engine{}.Apply(rowsOf(dst, len(s.Table.Terms)), a, engine.Operand{}, s)
 			})
 		}
 	}

@@ -3,6 +3,7 @@
 package cuda
 
 import (
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/engine/cuda/program"
@@ -21,18 +22,25 @@ func (e *Engine) Convolve(dst, a, b engine.Rows, step float64, fft bool) error {
 	})
 }
 
-// pairSumValues is the size of the direct sum's scratch space, which stays in cache.
-const pairSumValues = 1 << 21
+// A convolution goes in batches, so that its scratch space stays in cache or is a small share of the result.
+const (
+	scratchValues = 1 << 21
+	mostBatches   = 32 // for several members
+)
 
+// convolveDirect numbers the cells of all members in one sequence, and takes a batch of them at a time.
 func (c *call) convolveDirect(dst, a, b engine.Rows, step float64, table deviceTable) {
-	pairs := a.Width * b.Width
-	cells := min(dst.Len, pairSumValues/pairs)
+	pairs, all, p := a.Width*b.Width, dst.Members()*dst.Len, program.Convolve.ForMembers(dst.Members())
+	cells := min(all, scratchValues/pairs)
+	if dst.Members() > 1 {
+		cells = max(cells, parallel.Chunks(all, mostBatches*parallel.Chunks(pairs, dst.Width)))
+	}
 	sums := c.alloc(8 * (cells + 1) * pairs)
-	for first := 0; first < dst.Len; first += cells {
-		count := min(cells, dst.Len-first)
-		c.launch(program.Convolve, "pair_sums", blocksFor((count+1)*pairs, 1),
-			sums, first, count, a.Block, a.Len, a.Width, b.Block, b.Len, b.Width)
-		c.launch(program.Convolve, "mix_sums", blocksFor(count*dst.Width, 1),
+	for first := 0; first < all; first += cells {
+		count := min(cells, all-first)
+		c.launch(p, "pair_sums", blocksFor((count+1)*pairs, 1),
+			sums, first, count, strided(a), a.Len, a.Width, strided(b), b.Len, b.Width)
+		c.launch(p, "mix_sums", blocksFor(count*dst.Width, 1),
 			dst.Block, first, count, sums, a.Width, b.Width, step, table.starts, table.terms)
 	}
 	c.release(sums)
@@ -40,14 +48,19 @@ func (c *call) convolveDirect(dst, a, b engine.Rows, step float64, table deviceT
 
 // convolveFFT uses an FFT of our own: cuFFT would add a large download to the set-up for this one call.
 func (c *call) convolveFFT(dst, a, b engine.Rows, step float64, table deviceTable) {
-	n := engine.TransformLength(dst.Len)
-	current, spare := c.alloc(16*n*dst.Width), c.alloc(16*n*dst.Width)
-	c.launch(program.Spectrum, "to_channels", blocksFor(n, 1), current, 0, n, a.Block, a.Len, a.Width)
-	c.launch(program.Spectrum, "to_channels", blocksFor(n, 1), current, a.Width, n, b.Block, b.Len, b.Width)
-	current, spare = c.transform(current, spare, dst.Width, n)
-	c.launch(program.Spectrum, "mix_spectra", blocksFor(n, 1), spare, current, n, a.Width, dst.Width, table.starts, table.terms)
-	current, spare = c.transform(spare, current, dst.Width, n)
-	c.launch(program.Spectrum, "from_channels", blocksFor(dst.Len*dst.Width, 1), dst.Block, dst.Len, dst.Width, current, n, step)
+	n, width, members := engine.TransformLength(dst.Len), dst.Width, dst.Members()
+	batch := min(members, max(scratchValues/(2*n*width), parallel.Chunks(members, mostBatches)))
+	p, current, spare := program.Spectrum.ForMembers(members), c.alloc(16*n*width*batch), c.alloc(16*n*width*batch)
+	for first := 0; first < members; first += batch {
+		count := min(batch, members-first)
+		from := func(rows engine.Rows) []any { return []any{rows.Block.From(8 * int64(first*rows.Stride)), rows.Stride} }
+		c.launch(p, "to_channels", blocksFor(count*n, 1), current, count, width, 0, n, from(a), a.Len, a.Width)
+		c.launch(p, "to_channels", blocksFor(count*n, 1), current, count, width, a.Width, n, from(b), b.Len, b.Width)
+		current, spare = c.transform(current, spare, count*width, n)
+		c.launch(p, "mix_spectra", blocksFor(count*n, 1), spare, current, count, n, a.Width, width, table.starts, table.terms)
+		current, spare = c.transform(spare, current, count*width, n)
+		c.launch(p, "from_channels", blocksFor(count*dst.Len*width, 1), from(dst), count, dst.Len, width, current, n, step)
+	}
 	c.release(current)
 	c.release(spare)
 }

@@ -16,18 +16,6 @@ func (e *Engine) Fold(dst []engine.Rows, f engine.Fold) error {
 	return e.do(func(c *call) { c.fold(dst, &f, program.TuningFor(&f)) })
 }
 
-// foldToHost returns the one result of a plan.
-func (e *Engine) foldToHost(f *engine.Fold) ([]float64, error) {
-	lines, _ := f.Lines()
-	found := make([]float64, lines)
-	return found, e.do(func(c *call) {
-		block := c.alloc(sizeOf(found))
-		c.fold([]engine.Rows{{Block: block}}, f, program.TuningFor(f))
-		c.copyOut(found, block, 0)
-		c.release(block)
-	})
-}
-
 func (c *call) fold(dst []engine.Rows, f *engine.Fold, tuning program.FoldTuning) {
 	l := tuning.Fit(f)
 	p := program.Fold(f.Plan, f.Columns, l.Width, tuning.Batch)

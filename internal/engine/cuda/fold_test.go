@@ -4,7 +4,6 @@ package cuda
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -13,7 +12,6 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 	"github.com/piecewisepoly/piecewise/internal/engine/cuda/program"
 	"github.com/piecewisepoly/piecewise/internal/engine/fold"
-	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 func succeed(t testing.TB, err error) {
@@ -127,57 +125,5 @@ func timeOnDevice(b *testing.B, e *Engine, run func() error) {
 	for b.Loop() {
 		succeed(b, run())
 		succeed(b, e.Wait())
-	}
-}
-
-var polyReductions = []string{engine.Integral: "Integral", engine.Dot: "Dot", engine.MaxAbs: "MaxAbs"}
-
-// twoFunctions cuts two operands on a dyadic mesh from data, at offsets that are odd for an odd width.
-func twoFunctions(data engine.Rows, cells, width int) (a, b engine.Operand, m mesh.Mesh) {
-	data.Len, data.Width = 2*cells+1, width
-	a, b = engine.Operand{Rows: data, Weight: 2}, engine.Operand{Rows: data, Offset: cells + 1, Weight: -0.5}
-	return a, b, mesh.Mesh{Kind: mesh.Dyadic, N: cells, Step: 0.25, Hi: float64(cells) / 4}
-}
-
-func TestGeneratedPolyReductionsAgreeWithTheCPU(t *testing.T) {
-	const cells = 20_000
-	e, data := wholeNumbers(t, 1<<20)
-	for _, width := range []int{1, 3, 4, 14} {
-		a, b, m := twoFunctions(data, cells, width)
-		for kind := engine.Integral; kind <= engine.MaxAbs; kind++ {
-			want, _ := cpu.Engine{}.Reduce(kind, b, a, m, 6, cells-3)
-			got, err := e.reduceGenerated(kind, &b, &a, m.Step, 6, cells-3)
-			if err != nil || !(math.Abs(got-want) <= 1e-12*math.Abs(want)) {
-				t.Errorf("%s at width %d: got %v, %v, want %v", polyReductions[kind], width, got, err, want)
-			}
-		}
-	}
-	succeed(t, e.Upload(data, []float64{1, math.NaN()}))
-	a, b, m := twoFunctions(data, cells, 4)
-	if got, err := e.reduceGenerated(engine.MaxAbs, &a, &b, m.Step, 0, cells); !math.IsInf(got, 1) {
-		t.Errorf("MaxAbs with a NaN: got %v, %v", got, err)
-	}
-}
-
-// BenchmarkPolyReductions compares the kernels of reduce.cu with generated ones that do the same work.
-func BenchmarkPolyReductions(b *testing.B) {
-	e, data := wholeNumbers(b, 1<<27+1<<10)
-	for _, width := range []int{1, 2, 3, 4, 5, 8, 13, 32} {
-		for _, cells := range []int{1 << 10, 1 << 16, 1 << 18, 1 << 20, 1 << 26 / width &^ 1} {
-			x, y, m := twoFunctions(data, cells, width)
-			for kind := engine.Integral; kind <= engine.MaxAbs; kind++ {
-				for way, reduce := range map[string]func() (float64, error){
-					"written":   func() (float64, error) { return e.reduceWritten(kind, x, y, m, 0, cells) },
-					"generated": func() (float64, error) { return e.reduceGenerated(kind, &x, &y, m.Step, 0, cells) },
-				} {
-					b.Run(fmt.Sprintf("%s/width=%d/cells=%d/%s", polyReductions[kind], width, cells, way), func(b *testing.B) {
-						timeOnDevice(b, e, func() error {
-							_, err := reduce()
-							return err
-						})
-					})
-				}
-			}
-		}
 	}
 }

@@ -24,7 +24,9 @@ type Memory interface {
 // Block is a piece of device memory, valid for as long as the Block is reachable.
 type Block struct {
 	Address uint64
-	whole   *Block // of which this is the tail. A pointer also keeps Blocks from sharing a tiny allocation, and its life.
+	// whole keeps alive the block that this one is a part of. The field matters even when it is nil: Go packs small
+	// objects without pointers together, and one live Block would then stop its neighbours from being collected.
+	whole *Block
 }
 
 // From returns the block's tail from so many bytes on, which keeps the block alive.

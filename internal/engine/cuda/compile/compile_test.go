@@ -32,10 +32,20 @@ func everyProgram() []program.Program {
 		programs = append(programs, shared,
 			program.Evaluate(width, &meshes[0], engine.Zero), program.Evaluate(width, &meshes[i], engine.Outside(i)),
 			program.Sum(width), program.Resample(width), program.Accumulate(min(width, legendre.MaxDegree)),
-			program.Reduce(width, 0), program.Reduce(width, other),
+			program.Integrate(width, 0), program.Integrate(width, other),
 			program.Table(legendre.Crude(width), 2*legendre.CrudeBlock(width), width, 0),
 			program.Table(legendre.Derivative(width), 1, width, 0),
 			program.Table(legendre.Product(width, other), 1, width, other))
+	}
+	for _, p := range []program.Program{program.Convolve, program.Spectrum, program.Sum(4), program.Resample(4),
+		program.Evaluate(4, &meshes[0], engine.Zero), program.Table(legendre.Product(4, 4), 1, 4, 4), program.Table(legendre.Derivative(40), 1, 40, 0)} {
+		programs = append(programs, p.ForMembers(2))
+	}
+	for _, cells := range []int{1, 10, 60, 1000} {
+		for _, p := range []program.Program{program.Accumulate(4), program.Accumulate(40), program.Integrate(4, 0), program.Integrate(4, 3)} {
+			p, _ = p.InTeams(2, cells)
+			programs = append(programs, p)
+		}
 	}
 	return programs
 }

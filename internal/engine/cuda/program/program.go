@@ -63,9 +63,9 @@ func Sum(width int) Program { return specialised("sum.cu", "WIDTH=%d ITEMS=%d", 
 // Resample returns the kernel that moves rows to a finer mesh.
 func Resample(width int) Program { return specialised("resample.cu", "WIDTH=%d", width) }
 
-// Reduce returns the reductions. Without a second operand, widthB is 0.
-func Reduce(widthA, widthB int) Program {
-	return specialised("reduce.cu", "WIDTH=%d WIDTH_B=%d", widthA, widthB)
+// Integrate returns the kernel of integrals and inner products. Without a second operand, widthB is 0.
+func Integrate(widthA, widthB int) Program {
+	return specialised("integrate.cu", "WIDTH=%d WIDTH_B=%d", widthA, widthB)
 }
 
 // Accumulate returns the steps of an antiderivative.
@@ -101,6 +101,24 @@ func Table(t *legendre.Table, cells, widthA, widthB int) Program {
 		p.inline = t
 	}
 	return p
+}
+
+// ForMembers returns the program for so many members. A lone member's program does not look for the member at all.
+func (p Program) ForMembers(count int) Program {
+	if count > 1 {
+		p.macros += " MANY=1"
+	}
+	return p
+}
+
+// InTeams is ForMembers for a kernel in which teams of threads add up cells, and also returns the size of a team.
+// Members that are too short to occupy a block share one.
+func (p Program) InTeams(count, cells int) (program Program, team int) {
+	if count == 1 {
+		return p, Threads
+	}
+	p.macros += fmt.Sprint(" LOG_TEAM=", LogThreads(cells))
+	return p.ForMembers(count), 1 << LogThreads(cells)
 }
 
 // WithThreads returns the program for another size of block.

@@ -1,4 +1,4 @@
-package ppoly
+package store
 
 import (
 	"io"
@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
@@ -22,25 +24,26 @@ const (
 	maxSplits      = 6
 )
 
-func (f Poly) writeNPZ(op string, w io.Writer) error {
-	if f.mesh.N == 0 {
-		f = Zero(Piece{B: 1}, f.degree) // a PPoly needs a cell
+func writeNPZ(op string, w io.Writer, original *core.Func) error {
+	f := *original
+	if f.Len() == 0 {
+		f = core.Zero(op, mesh.Mesh{N: 1, Step: 1, Hi: 1}, f.Degree()) // a PPoly needs a cell
 	}
 	// Powers lose digits on an oscillating cell. Its halves hold the same function, and oscillate less.
-	loss := f.lossInPowers(op)
+	loss := lossInPowers(op, &f)
 	for splits := 0; splits < maxSplits && (loss > sciPyTolerance || splits > 0 && loss > splitTolerance); splits++ {
-		f = f.upscale(op, 1)
-		loss = f.lossInPowers(op)
+		f = f.Upscale(op, 1)
+		loss = lossInPowers(op, &f)
 	}
 	if loss > sciPyTolerance {
 		return fault.Cause(fault.TooLarge, "SciPy's powers of degree %d cannot hold the function to %g of its size, "+
-			"even with each cell cut in %d; save as .ppoly or .json", f.degree, sciPyTolerance, 1<<maxSplits)
+			"even with each cell cut in %d; save as .ppoly or .json", f.Degree(), sciPyTolerance, 1<<maxSplits)
 	}
-	if err := limit.Values(f.mesh.N, f.width()+1); err != nil {
+	if err := limit.Values(f.Len(), f.Width()+1); err != nil {
 		return err
 	}
-	x := f.Breaks()
-	c, err := toSciPy(f.data.Host(op), x)
+	x := f.Mesh().Breaks()
+	c, err := toSciPy(f.Host(op), x)
 	if err != nil {
 		return err
 	}
@@ -77,10 +80,10 @@ func toSciPy(values, x []float64) ([]float64, error) {
 }
 
 // lossInPowers estimates the error of writing f in powers, as a share of its size.
-func (f *Poly) lossInPowers(op string) (loss float64) {
-	values, gains := f.data.Host(op), roundingInPowers(f.width())
+func lossInPowers(op string, f *core.Func) (loss float64) {
+	values, gains := f.Host(op), roundingInPowers(f.Width())
 	size := max(slices.Max(values), -slices.Min(values), math.SmallestNonzeroFloat64)
-	for row := range slices.Chunk(values, f.width()) {
+	for row := range slices.Chunk(values, f.Width()) {
 		lost := 0.0
 		for k, v := range row {
 			lost += gains[k] * (math.Abs(v) / size)
@@ -101,10 +104,10 @@ func roundingInPowers(width int) []float64 {
 	return gains
 }
 
-func decodeNPZ(r io.ReaderAt, size int64) (Poly, error) {
+func decodeNPZ(r io.ReaderAt, size int64) (core.Func, error) {
 	c, x, err := readArchive(r, size)
 	if err != nil {
-		return Poly{}, err
+		return core.Func{}, err
 	}
 	f, err := fromSciPy(c, x)
 	return f, asDamaged(err, fault.Invalid)
@@ -121,19 +124,19 @@ func checkSciPyShapes(c, x []int) error {
 	case len(c) < 2 || c[0] == 0 || c[1] != x[0]-1:
 		return fault.Cause(fault.Damaged, "c has shape %v, but %d breakpoints need [degree+1 %d]", c, x[0], x[0]-1)
 	}
-	return checkDegree(c[0] - 1)
+	return core.CheckDegree(c[0] - 1)
 }
 
 // fromSciPy leaves out the cells of no width, which repeated knots give, and turns descending breakpoints round.
-func fromSciPy(c npyArray, x []float64) (Poly, error) {
+func fromSciPy(c npyArray, x []float64) (core.Func, error) {
 	cells, width := len(x)-1, c.shape[0]
 	descending := x[cells] < x[0]
 	for i, v := range x {
-		if v-v != 0 {
-			return Poly{}, fault.Cause(fault.Damaged, "x[%d] is %v", i, v)
+		if !finite.Is(v) {
+			return core.Func{}, fault.Cause(fault.Damaged, "x[%d] is %v", i, v)
 		}
 		if i > 0 && v != x[i-1] && (v < x[i-1]) != descending {
-			return Poly{}, fault.Cause(fault.Damaged, "x must be sorted, but x[%d] is %v after %v", i, v, x[i-1])
+			return core.Func{}, fault.Cause(fault.Damaged, "x must be sorted, but x[%d] is %v after %v", i, v, x[i-1])
 		}
 	}
 	breaks := slices.Compact(slices.Clone(x))
@@ -141,11 +144,11 @@ func fromSciPy(c npyArray, x []float64) (Poly, error) {
 		slices.Reverse(breaks)
 	}
 	if len(breaks) == 1 {
-		return Poly{}, fault.Cause(fault.Damaged, "every breakpoint in x is %v", x[0])
+		return core.Func{}, fault.Cause(fault.Damaged, "every breakpoint in x is %v", x[0])
 	}
 	m, err := mesh.FromBreaks(breaks)
 	if err != nil {
-		return Poly{}, err
+		return core.Func{}, err
 	}
 	values := make([]float64, 0, m.N*width)
 	for i := range cells {
@@ -160,21 +163,21 @@ func fromSciPy(c npyArray, x []float64) (Poly, error) {
 		scale := 1.0
 		for n := range width {
 			stored := c.at(width-1-n, i)
-			if stored-stored != 0 {
-				return Poly{}, fault.Cause(fault.Damaged, "c[%d, %d] is %v", width-1-n, i, stored)
+			if !finite.Is(stored) {
+				return core.Func{}, fault.Cause(fault.Damaged, "c[%d, %d] is %v", width-1-n, i, stored)
 			}
 			leading, shift := math.Frexp(stored)
 			values = append(values, math.Ldexp(leading*scale, shift+n*exponent))
 			scale *= fraction
 		}
 	}
-	convertRows(values, legendre.FromPowers(width))
+	core.ConvertRows(values, legendre.FromPowers(width))
 	if descending {
-		convertRows(values, legendre.Reflect(width))
+		core.ConvertRows(values, legendre.Reflect(width))
 	}
-	f, err := fromValues(m, values, width)
+	f, err := core.FromLegendre(m, values, width)
 	if err != nil {
-		return Poly{}, fault.Cause(fault.TooLarge, "the function's values overflow float64")
+		return core.Func{}, fault.Cause(fault.TooLarge, "the function's values overflow float64")
 	}
 	return f, nil
 }

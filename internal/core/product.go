@@ -1,4 +1,4 @@
-package ppoly
+package core
 
 import (
 	"math/bits"
@@ -7,23 +7,43 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// Pow returns f(x)^n, of degree n·deg f, on the same mesh. Pow(0) is 1 on the support. It panics if n is negative.
-func (f Poly) Pow(n int) Poly {
-	const op = "Pow"
+// Mul returns f·q where the supports overlap.
+func (f *Func) Mul(op string, q *Func) Func {
+	count, degree := f.commonCount(op, q.Count()), f.degree+q.degree
+	fault.Check(op, CheckDegree(degree))
+	target := CommonMesh(op, &f.mesh, &q.mesh, mesh.Overlap)
+	if target.N == 0 {
+		return empty(target, count, degree)
+	}
+	pairs := f.Width() * q.Width()
+	job := device.Start(op, work(count, target.N, (pairs+1)/2), f.data, q.data)
+	dst := alloc(job, count, target.N, degree+1)
+	eachRun(job, &target, f, q, func(from, to int, a, b engine.Operand) { multiply(job, dst.Slice(from, to), a, b) })
+	return result(job, target, dst, float64(pairs)*f.refinedBound()*q.refinedBound())
+}
+
+// multiply multiplies cell by cell.
+func multiply(job device.Job, dst engine.Rows, a, b engine.Operand) {
+	job.Check(job.Engine().Apply(dst, a, b, engine.Stencil{Table: legendre.Product(a.Width, b.Width), Cells: 1}))
+}
+
+// Pow returns f^n on the same mesh.
+func (f *Func) Pow(op string, n int) Func {
 	switch {
 	case n < 0:
 		panic(fault.New(op, fault.Invalid, "the power %d is negative", n))
 	case f.degree > 0 && n > legendre.MaxDegree/f.degree:
 		panic(fault.New(op, fault.TooLarge, "power %d of degree %d is above degree %d", n, f.degree, legendre.MaxDegree))
 	case n == 1:
-		return f
+		return *f
 	case f.mesh.N == 0:
-		return Poly{mesh: f.mesh, degree: n * f.degree}
+		return empty(f.mesh, f.Count(), n*f.degree)
 	case n == 0:
-		job := device.Start(op, work(f.mesh.N, 1), f.data)
-		return result(job, f.mesh, ones(job, f.mesh.N), 1)
+		job := device.Start(op, work(f.Count(), f.mesh.N, 1), f.data)
+		return result(job, f.mesh, ones(job, f.Count()*f.mesh.N).Shaped(f.Count(), f.mesh.N, 1), 1)
 	}
 	return f.power(op, n)
 }
@@ -35,33 +55,33 @@ type powerStep struct {
 }
 
 // powerSteps returns the steps from f to its power n, a bound on that power's coefficients, and the cost for a cell.
-func (f *Poly) powerSteps(n int) (steps []powerStep, bound float64, cost int) {
+func (f *Func) powerSteps(n int) (steps []powerStep, bound float64, cost int) {
 	power := *f
-	multiply := func(by *Poly) {
-		pairs := power.width() * by.width()
+	step := func(by *Func) {
+		pairs := power.Width() * by.Width()
 		power.degree, power.bound = power.degree+by.degree, float64(pairs)*power.refinedBound()*by.refinedBound()
-		steps, cost = append(steps, powerStep{power.width(), by != f}), cost+(pairs+1)/2
+		steps, cost = append(steps, powerStep{power.Width(), by != f}), cost+(pairs+1)/2
 	}
 	for bit := bits.Len(uint(n)) - 2; bit >= 0; bit-- {
-		multiply(&power)
+		step(&power)
 		if n>>bit&1 == 1 {
-			multiply(f)
+			step(f)
 		}
 	}
 	return steps, power.bound, cost
 }
 
 // power takes a stretch of cells through all the steps, so that the lower powers need little memory.
-func (f *Poly) power(op string, n int) Poly {
+func (f *Func) power(op string, n int) Func {
 	steps, bound, cost := f.powerSteps(n)
-	job := device.Start(op, work(f.mesh.N, cost), f.data)
-	src, dst := job.Use(f.data), job.Alloc(f.mesh.N, n*f.degree+1)
+	job := device.Start(op, work(f.Count(), f.mesh.N, cost), f.data)
+	src, dst := f.rows(job), alloc(job, f.Count(), f.mesh.N, n*f.degree+1)
 	// The lower powers take turns in two buffers, each as wide as the last that it holds.
 	var buffers [2]engine.Rows
 	length, last := dst.Len, len(steps)-1
 	for i := max(last-2, 0); i < last; i++ {
 		length = stretchLength(job, dst)
-		buffers[i%2] = job.Alloc(length, steps[i].width)
+		buffers[i%2] = alloc(job, f.Count(), length, steps[i].width)
 	}
 	for from := 0; from < dst.Len; from += length {
 		to := min(from+length, dst.Len)
@@ -70,14 +90,12 @@ func (f *Poly) power(op string, n int) Poly {
 		for i, step := range steps {
 			next, by := dst.Slice(from, to), base
 			if i < last {
-				next = buffers[i%2]
-				next.Width = step.width
-				next = next.Slice(0, to-from)
+				next = buffers[i%2].Shaped(f.Count(), to-from, step.width)
 			}
 			if step.square {
 				by = power
 			}
-			job.Check(job.Engine().Multiply(next, power, by))
+			multiply(job, next, power, by)
 			power = engine.Operand{Rows: next, Weight: 1}
 		}
 	}

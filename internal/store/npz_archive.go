@@ -1,4 +1,4 @@
-package ppoly
+package store
 
 import (
 	"archive/zip"

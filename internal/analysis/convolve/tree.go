@@ -1,4 +1,4 @@
-package pairwise
+package convolve
 
 import (
 	"sort"
@@ -15,7 +15,7 @@ type piece struct {
 	row          []float64
 }
 
-// tree sums pieces over a run of cells. The node for cells from to to−1 holds one polynomial on all of them.
+// tree sums pieces over a run of cells. The node for the cells [from, to) holds one polynomial on all of them.
 // It is stored under the index at which it splits, and the leaves are the result's rows.
 type tree struct {
 	breaks        []float64
@@ -48,7 +48,7 @@ func (t *tree) node(from, to int) []float64 {
 	return t.inner[(from+to)/2*t.width:][:t.width]
 }
 
-// add adds a piece to the cells from first to last−1.
+// add adds a piece to the cells [first, last).
 func (t *tree) add(p piece, first, last int) { t.descend(&p, first, last, 0, len(t.breaks)-1) }
 
 func (t *tree) descend(p *piece, first, last, from, to int) {

@@ -1,4 +1,4 @@
-package ppoly
+package store
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
@@ -25,6 +26,13 @@ const (
 // valuesAtOnce is how many values are encoded or decoded at a time, so that streaming them needs little memory.
 const valuesAtOnce = 1 << 13
 
+// The kinds of mesh in a header.
+const (
+	dyadicKind = iota
+	uniformKind
+	listedKind
+)
+
 // binaryHeader holds zero in the fields that its kind of mesh does not use.
 type binaryHeader struct {
 	Kind, Degree         uint16
@@ -34,101 +42,85 @@ type binaryHeader struct {
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// MarshalBinary returns f in a versioned, checksummed form that restores every bit.
-func (f Poly) MarshalBinary() ([]byte, error) {
-	const op = "MarshalBinary"
-	var data *bytes.Buffer
-	err := Try(func() {
-		header, breaks := headerOf(&f.mesh, f.degree)
-		fault.Check(op, limit.Values(f.mesh.N, f.width()+1))
-		data = bytes.NewBuffer(make([]byte, 0, headerAt+binary.Size(header)+8*(len(breaks)+f.data.Size())+checksumBytes))
-		fault.Check(op, f.writeBinary(op, data))
-	})
-	if err != nil {
-		return nil, err
-	}
-	return data.Bytes(), nil
+// EncodeBinary returns f in the binary form.
+func EncodeBinary(op string, f *core.Func) []byte {
+	header, breaks := headerOf(f.Mesh(), f.Degree())
+	fault.Check(op, limit.Values(f.Len(), f.Width()+1))
+	data := bytes.NewBuffer(make([]byte, 0, headerAt+binary.Size(header)+8*(len(breaks)+f.Data().Size())+checksumBytes))
+	fault.Check(op, writeBinary(op, data, f))
+	return data.Bytes()
 }
 
-func (f Poly) writeBinary(op string, w io.Writer) error {
-	if err := limit.Values(f.mesh.N, f.width()+1); err != nil { // or Load would refuse the file
+func writeBinary(op string, w io.Writer, f *core.Func) error {
+	if err := limit.Values(f.Len(), f.Width()+1); err != nil { // or Load would refuse the file
 		return err
 	}
-	header, breaks := headerOf(&f.mesh, f.degree)
-	part := Must(binary.Append(binary.LittleEndian.AppendUint32([]byte(binaryMagic), binaryVersion), binary.LittleEndian, header))
+	header, breaks := headerOf(f.Mesh(), f.Degree())
+	part, err := binary.Append(binary.LittleEndian.AppendUint32([]byte(binaryMagic), binaryVersion), binary.LittleEndian, header)
+	if err != nil {
+		return err
+	}
 	var checksum uint32
-	for _, all := range [][]float64{breaks, f.data.Host(op)} {
+	for _, all := range [][]float64{breaks, f.Host(op)} {
 		for values := range slices.Chunk(all, valuesAtOnce) {
 			if _, err := w.Write(part); err != nil {
 				return err
 			}
 			checksum = crc32.Update(checksum, castagnoli, part)
-			part = Must(binary.Append(part[:0], binary.LittleEndian, values))
+			if part, err = binary.Append(part[:0], binary.LittleEndian, values); err != nil {
+				return err
+			}
 		}
 	}
-	_, err := w.Write(binary.LittleEndian.AppendUint32(part, crc32.Update(checksum, castagnoli, part)))
+	_, err = w.Write(binary.LittleEndian.AppendUint32(part, crc32.Update(checksum, castagnoli, part)))
 	return err
 }
 
 func headerOf(m *mesh.Mesh, degree int) (h binaryHeader, breaks []float64) {
-	h = binaryHeader{Kind: uint16(m.Kind), Degree: uint16(degree), Cells: int64(m.N)}
+	h = binaryHeader{Degree: uint16(degree), Cells: int64(m.N)}
 	switch m.Kind {
 	case mesh.Dyadic:
-		h.Level, h.First = int64(m.Level), int64(m.First)
+		h.Kind, h.Level, h.First = dyadicKind, int64(m.Level), int64(m.First)
 	case mesh.Uniform:
-		h.First, h.Origin, h.Step, h.Lo, h.Hi = int64(m.First), m.Origin, m.Step, m.Lo, m.Hi
+		h.Kind, h.First, h.Origin, h.Step, h.Lo, h.Hi = uniformKind, int64(m.First), m.Origin, m.Step, m.Lo, m.Hi
 	default:
-		h.Kind, breaks = uint16(mesh.EvenList), m.List.Breaks
+		h.Kind, breaks = listedKind, m.List.Breaks
 	}
 	return h, breaks
 }
 
-// UnmarshalBinary sets f to the function that [Poly.MarshalBinary] wrote. If the bytes are cut short or altered, it
-// returns an error of kind [ErrDamaged] and leaves f as it was.
-func (f *Poly) UnmarshalBinary(data []byte) error {
-	decoded, err := decodeBinary(bytes.NewReader(data), len(data))
-	if err != nil {
-		return fault.Wrap("UnmarshalBinary", err)
-	}
-	*f = decoded
-	return nil
+// DecodeBinary returns the function that EncodeBinary wrote.
+func DecodeBinary(data []byte) (core.Func, error) {
+	return decodeBinary(bytes.NewReader(data), len(data))
 }
 
 // decodeBinary reads the binary form, of the given size in bytes.
-func decodeBinary(r io.Reader, size int) (Poly, error) {
+func decodeBinary(r io.Reader, size int) (core.Func, error) {
 	h, breaks, values, err := readBinary(r, size)
 	if err != nil {
-		return Poly{}, err
+		return core.Func{}, err
 	}
 	var m mesh.Mesh
 	cells, width := int(h.Cells), int(h.Degree)+1
 	switch h.Kind {
-	case uint16(mesh.Dyadic):
-		m, err = storedPiece(Piece{D: int(h.Level), A: int(h.First), B: int(h.First) + cells})
-	case uint16(mesh.Uniform):
+	case dyadicKind:
+		m, err = dyadicMesh(int(h.Level), int(h.First), int(h.First)+cells)
+	case uniformKind:
 		m, err = mesh.NewUniform(cells, int(h.First), h.Origin, h.Step, h.Lo, h.Hi)
-	case uint16(mesh.EvenList):
+	case listedKind:
 		m, err = mesh.FromBreaks(breaks)
 	default:
-		return Poly{}, fault.Cause(fault.Damaged, "unknown kind of mesh %d", h.Kind)
+		return core.Func{}, fault.Cause(fault.Damaged, "unknown kind of mesh %d", h.Kind)
 	}
 	if err == nil {
-		err = checkDegree(width - 1)
+		err = core.CheckDegree(width - 1)
 	}
-	var f Poly
+	var f core.Func
 	if err == nil {
-		f, err = fromValues(m, values, width)
+		f, err = core.FromLegendre(m, values, width)
 	}
 	// No release writes a function beyond the limits, so that too is damage.
 	return f, asDamaged(err, fault.Invalid, fault.TooLarge)
-}
-
-// storedPiece is p.mesh, except that the zero value comes back as itself.
-func storedPiece(p Piece) (mesh.Mesh, error) {
-	if p == (Piece{}) {
-		return mesh.Mesh{}, nil
-	}
-	return p.mesh()
 }
 
 // readBinary checks the frame, and returns the header and exactly the values that it announces.
@@ -158,7 +150,7 @@ func readBinary(r io.Reader, size int) (h binaryHeader, breaks, values []float64
 	if err != nil {
 		return h, nil, nil, err
 	}
-	if h.Kind == uint16(mesh.EvenList) {
+	if h.Kind == listedKind {
 		breaks = floats(int(h.Cells) + 1)
 	}
 	values = floats(int(h.Cells) * (int(h.Degree) + 1))
@@ -186,7 +178,7 @@ func openBinary(head []byte, size int) (h binaryHeader, err error) {
 		return h, err
 	}
 	values := float64(h.Cells) * (float64(h.Degree) + 1)
-	if h.Kind == uint16(mesh.EvenList) {
+	if h.Kind == listedKind {
 		values += float64(h.Cells) + 1
 	}
 	if h.Cells < 0 || 8*values != float64(end-bodyAt) {

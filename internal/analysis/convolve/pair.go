@@ -1,4 +1,4 @@
-package pairwise
+package convolve
 
 import (
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"

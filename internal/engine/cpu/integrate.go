@@ -1,8 +1,6 @@
 package cpu
 
 import (
-	"math"
-
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
@@ -13,33 +11,27 @@ import (
 // run is how many terms are added plainly before their sum joins a compensated one.
 const run = 64
 
-// byChunk returns f of each chunk of the cells from first to last−1.
-func byChunk(first, last, grain int, f func(from, to int) float64) []float64 {
-	results := make([]float64, parallel.Chunks(last-first, grain))
-	parallel.For(last-first, grain, func(from, to int) { results[from/grain] = f(first+from, first+to) })
-	return results
-}
-
-// Reduce implements engine.Engine.
-func (Engine) Reduce(kind engine.Reduction, a, b engine.Operand, m mesh.Mesh, first, last int) (float64, error) {
-	chunks := byChunk(first, last, parallel.Grain(a.Width+b.Width), func(from, to int) float64 {
-		a, b, m := a, b, m // copies whose addresses do not send the arguments to the heap
-		switch kind {
-		case engine.Integral:
-			return integral(&a, &m, from, to)
-		case engine.Dot:
-			return dot(&a, &b, &m, from, to)
+// Integrate implements engine.Engine.
+func (Engine) Integrate(sums []float64, a, b engine.Operand, m mesh.Mesh, first, last int) error {
+	grain := parallel.Grain(a.Width + b.Width)
+	chunks := parallel.Chunks(last-first, grain)
+	parts := make([]float64, len(sums)*chunks)
+	parallel.ForEach(len(sums), last-first, grain, func(member, from, to int) {
+		a, b, m := a.Member(member), b.Member(member), m // taking the address of a copy keeps m off the heap
+		if part := &parts[member*chunks+from/grain]; b.Width == 0 {
+			*part = integral(&a, &m, first+from, first+to)
+		} else {
+			*part = dot(&a, &b, &m, first+from, first+to)
 		}
-		return maxAbs(a.Host[(from+a.Offset)*a.Width : (to+a.Offset)*a.Width])
 	})
-	if kind == engine.MaxAbs {
-		return maxAbs(chunks), nil
+	for j := range sums {
+		var sum rounding.Total
+		for _, part := range parts[j*chunks:][:chunks] {
+			sum.Add(part)
+		}
+		sums[j] = sum.Value()
 	}
-	var sum rounding.Total
-	for _, v := range chunks {
-		sum.Add(v)
-	}
-	return sum.Value(), nil
+	return nil
 }
 
 func integral(a *engine.Operand, m *mesh.Mesh, from, to int) float64 {
@@ -78,13 +70,4 @@ func dot(a, b *engine.Operand, m *mesh.Mesh, from, to int) float64 {
 		}
 	}
 	return sum.Value()
-}
-
-func maxAbs(values []float64) float64 {
-	// Without its sign, a float's bits order as its size does, and NaN comes last.
-	var largest uint64
-	for _, v := range values {
-		largest = max(largest, math.Float64bits(v)<<1)
-	}
-	return math.Float64frombits(min(largest>>1, math.Float64bits(math.Inf(1))))
 }

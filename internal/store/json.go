@@ -1,4 +1,4 @@
-package ppoly
+package store
 
 import (
 	"bytes"
@@ -14,6 +14,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
@@ -61,27 +62,19 @@ func (numbers jsonNumbers) floats(values []float64) ([]float64, error) {
 	return values, nil
 }
 
-// MarshalJSON returns f as a versioned JSON object, with its mesh and Legendre rows, that restores every bit.
-func (f Poly) MarshalJSON() ([]byte, error) {
-	const (
-		op            = "MarshalJSON"
-		wordsPerValue = 3
-	)
+// EncodeJSON returns f in the JSON form.
+func EncodeJSON(op string, f *core.Func) []byte {
+	const wordsPerValue = 3
 	var text bytes.Buffer
-	err := Try(func() {
-		fault.Check(op, limit.Values(f.mesh.N, wordsPerValue*(f.width()+1)))
-		fault.Check(op, f.writeJSON(op, &text))
-	})
-	if err != nil {
-		return nil, err
-	}
-	return text.Bytes(), nil
+	fault.Check(op, limit.Values(f.Len(), wordsPerValue*(f.Width()+1)))
+	fault.Check(op, writeJSON(op, &text, f))
+	return text.Bytes()
 }
 
 // writeJSON puts each row on a line of its own, so that the file can be read and compared.
-func (f Poly) writeJSON(op string, w io.Writer) error {
-	text := fmt.Appendf(nil, "{\n  \"format\": %q,\n  \"version\": %d,\n  \"degree\": %d,\n  ", jsonFormat, jsonVersion, f.degree)
-	switch m := &f.mesh; m.Kind {
+func writeJSON(op string, w io.Writer, f *core.Func) error {
+	text := fmt.Appendf(nil, "{\n  \"format\": %q,\n  \"version\": %d,\n  \"degree\": %d,\n  ", jsonFormat, jsonVersion, f.Degree())
+	switch m := f.Mesh(); m.Kind {
 	case mesh.Dyadic:
 		text = fmt.Appendf(text, `"piece": {"D": %d, "A": %d, "B": %d}`, m.Level, m.First, m.First+m.N)
 	case mesh.Uniform:
@@ -99,7 +92,7 @@ func (f Poly) writeJSON(op string, w io.Writer) error {
 	}
 	text = append(text, ",\n  \"legendre\": ["...)
 	separator := "\n    ["
-	for row := range slices.Chunk(f.data.Host(op), f.width()) {
+	for row := range slices.Chunk(f.Host(op), f.Width()) {
 		if _, err := w.Write(text); err != nil {
 			return err
 		}
@@ -119,36 +112,18 @@ func appendJSONNumbers(text []byte, values []float64) []byte {
 	return text
 }
 
-// UnmarshalJSON sets f to the function that [Poly.MarshalJSON] wrote, or to one written by hand in the rows that
-// [New] and [FromBreaks] take:
-//
-//	{"piece": {"D": 0, "A": 0, "B": 2}, "powers": [[0, 1], [1, -1]]}
-//	{"breaks": [0, 0.3, 1], "powers": [[0, 1], [1, -1]]}
-//
-// An error leaves f as it was, and so does null, as for other types.
-func (f *Poly) UnmarshalJSON(data []byte) error {
-	if string(bytes.TrimSpace(data)) == "null" {
-		return nil
-	}
-	decoded, err := decodeJSON(data)
-	if err != nil {
-		return fault.Wrap("UnmarshalJSON", err)
-	}
-	*f = decoded
-	return nil
-}
-
-func decodeJSON(data []byte) (Poly, error) {
+// DecodeJSON returns the function in a JSON object.
+func DecodeJSON(data []byte) (core.Func, error) {
 	var stored jsonPoly
 	err := json.Unmarshal(data, &stored)
 	// Another format or version explains a member of the wrong type, so it is reported first.
 	switch {
 	case stored.Format != nil && *stored.Format != jsonFormat:
-		return Poly{}, fault.Cause(fault.Damaged, "the format is %.40q, not %q", *stored.Format, jsonFormat)
+		return core.Func{}, fault.Cause(fault.Damaged, "the format is %.40q, not %q", *stored.Format, jsonFormat)
 	case stored.Version != nil && *stored.Version != jsonVersion && (err == nil || *stored.Version != 0):
-		return Poly{}, fault.Cause(fault.Damaged, "format version %d; this release reads version %d", *stored.Version, jsonVersion)
+		return core.Func{}, fault.Cause(fault.Damaged, "format version %d; this release reads version %d", *stored.Version, jsonVersion)
 	case err != nil:
-		return Poly{}, explainJSON(err, data)
+		return core.Func{}, explainJSON(err, data)
 	}
 	f, err := stored.poly()
 	return f, asDamaged(err, fault.Invalid)
@@ -172,17 +147,17 @@ func explainJSON(err error, data []byte) error {
 	return fault.Cause(fault.Damaged, "%w", err)
 }
 
-func (s *jsonPoly) poly() (Poly, error) {
+func (s *jsonPoly) poly() (core.Func, error) {
 	m, err := s.mesh()
 	if err != nil {
-		return Poly{}, err
+		return core.Func{}, err
 	}
 	if (s.Legendre == nil) == (s.Powers == nil) {
-		return Poly{}, fault.Cause(fault.Damaged, `the object needs exactly one of "legendre" and "powers"`)
+		return core.Func{}, fault.Cause(fault.Damaged, `the object needs exactly one of "legendre" and "powers"`)
 	}
-	name, stored, build := "legendre", s.Legendre, fromValues
+	name, stored, build := "legendre", s.Legendre, core.FromLegendre
 	if s.Powers != nil {
-		name, stored, build = "powers", s.Powers, fromPowers
+		name, stored, build = "powers", s.Powers, core.FromPowers
 	}
 	rows := make([][]float64, len(stored))
 	count := 0
@@ -192,20 +167,20 @@ func (s *jsonPoly) poly() (Poly, error) {
 	values := make([]float64, 0, count)
 	for i, row := range stored {
 		if values, err = row.floats(values); err != nil {
-			return Poly{}, fault.Cause(fault.Damaged, "row %d of %q: %w", i, name, err)
+			return core.Func{}, fault.Cause(fault.Damaged, "row %d of %q: %w", i, name, err)
 		}
 		rows[i] = values[len(values)-len(row):]
 	}
-	width, err := checkShape(rows, m.N)
+	width, err := core.CheckShape(rows, m.N)
 	if err != nil {
-		return Poly{}, err
+		return core.Func{}, err
 	}
 	if s.Degree != nil {
 		if m.N > 0 && *s.Degree != width-1 {
-			return Poly{}, fault.Cause(fault.Damaged, "the degree is given as %d, but the rows have degree %d", *s.Degree, width-1)
+			return core.Func{}, fault.Cause(fault.Damaged, "the degree is given as %d, but the rows have degree %d", *s.Degree, width-1)
 		}
-		if err := checkDegree(*s.Degree); err != nil {
-			return Poly{}, err
+		if err := core.CheckDegree(*s.Degree); err != nil {
+			return core.Func{}, err
 		}
 		width = *s.Degree + 1
 	}
@@ -218,7 +193,7 @@ func (s *jsonPoly) mesh() (mesh.Mesh, error) {
 		if p.D == nil || p.A == nil || p.B == nil {
 			return mesh.Mesh{}, fault.Cause(fault.Damaged, `"piece" needs "D", "A" and "B"`)
 		}
-		return storedPiece(Piece{D: *p.D, A: *p.A, B: *p.B})
+		return dyadicMesh(*p.D, *p.A, *p.B)
 	case p == nil && u != nil && s.Breaks == nil:
 		if u.Cells == nil || u.First == nil || u.Origin == nil || u.Step == nil || u.Lo == nil || u.Hi == nil {
 			return mesh.Mesh{}, fault.Cause(fault.Damaged, `"uniform" needs "cells", "first", "origin", "step", "lo" and "hi"`)
@@ -229,7 +204,10 @@ func (s *jsonPoly) mesh() (mesh.Mesh, error) {
 		if err != nil {
 			return mesh.Mesh{}, fault.Cause(fault.Damaged, `"breaks": %w`, err)
 		}
-		return meshOfBreaks(breaks)
+		if len(breaks) == 0 {
+			return mesh.Mesh{}, nil
+		}
+		return mesh.FromBreaks(breaks)
 	}
 	return mesh.Mesh{}, fault.Cause(fault.Damaged, `the object needs exactly one of "piece", "uniform" and "breaks"`)
 }

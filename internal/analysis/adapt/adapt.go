@@ -1,0 +1,156 @@
+// Package adapt is the adaptive fitter: it fits piecewise polynomials to a function that it can only sample.
+//
+// A cell is fitted by least squares at Gauss points. One that fails the caller's test of being resolved is split, and
+// afterwards neighbours are joined again wherever one polynomial passes the test on both.
+package adapt
+
+import (
+	"cmp"
+	"container/heap"
+	"math"
+	"slices"
+
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+)
+
+// Source is the function to fit.
+type Source interface {
+	// Sample sets Y, and if it can Noise, at each of the trial's points. If it has to move a point, it updates T.
+	Sample(t *Trial)
+	// Cut returns where to split a piece that is not resolved, in a fit that has so many cells. It reports false if
+	// the piece must stay as it is.
+	Cut(p *Piece, cells int) (x float64, ok bool)
+}
+
+// Test decides whether a trial is resolved. It is given the row and the residuals, and sets the piece's Verdict.
+type Test func(t *Trial)
+
+// Piece is one polynomial on [Lo, Hi].
+type Piece struct {
+	Lo, Hi float64
+	Row    []float64
+	Verdict
+	// Singular is a point at which the Source found the function not to be smooth, or NaN. A piece's halves inherit it.
+	Singular float64
+}
+
+// Verdict is what a Test finds. Errors are absolute, in the maximum norm.
+type Verdict struct {
+	Resolved       bool
+	Error, Allowed float64
+	Peak           float64 // the largest absolute sample
+	Needed         int     // how much of the row matters
+	Worst          Point   // where a piece that is not resolved failed
+	Priority       float64 // of the pieces that are not resolved, the highest is split first
+}
+
+// Width returns Hi − Lo.
+func (p *Piece) Width() float64 { return p.Hi - p.Lo }
+
+// Fitter fits one function. It is not safe for concurrent use.
+type Fitter struct {
+	Source Source
+	Test   Test
+	Rule   *Rule
+
+	trial Trial
+}
+
+// Try fits one polynomial on [lo, hi] by the given rule, and tests it. The result is valid until the next call.
+func (f *Fitter) Try(lo, hi float64, rule *Rule) *Piece {
+	t := &f.trial
+	t.start(lo, hi, rule)
+	f.Source.Sample(t)
+	t.solve()
+	f.Test(t)
+	return &t.Piece
+}
+
+// fit is Try by the fitter's own rule, for a piece that is kept.
+func (f *Fitter) fit(lo, hi, singular float64) *Piece {
+	p := *f.Try(lo, hi, f.Rule)
+	p.Row, p.Singular = slices.Clone(p.Row), singular
+	return &p
+}
+
+// Refine covers the cells between the seeds with pieces, in order. Each is resolved, unless the Source would not cut it.
+func (f *Fitter) Refine(seeds ...float64) (pieces []*Piece) {
+	var pending queue
+	add := func(p *Piece) {
+		if p.Resolved {
+			pieces = append(pieces, p)
+		} else {
+			heap.Push(&pending, p)
+		}
+	}
+	for i, x := range seeds[1:] {
+		add(f.fit(seeds[i], x, math.NaN()))
+	}
+	for len(pending) > 0 {
+		p := heap.Pop(&pending).(*Piece)
+		if x, ok := f.Source.Cut(p, len(pieces)+len(pending)+1); ok {
+			add(f.fit(p.Lo, x, p.Singular))
+			add(f.fit(x, p.Hi, p.Singular))
+		} else {
+			pieces = append(pieces, p)
+		}
+	}
+	slices.SortFunc(pieces, func(p, q *Piece) int { return cmp.Compare(p.Lo, q.Lo) })
+	return pieces
+}
+
+// Join replaces neighbours by one piece wherever that is resolved too, as on either side of a kink that was found by
+// halving. It reuses the slice.
+func (f *Fitter) Join(pieces []*Piece) []*Piece {
+	joined := pieces[:0]
+	for _, p := range pieces {
+		for last := len(joined) - 1; last >= 0 && mayJoin(joined[last], p); last-- {
+			both := f.fit(joined[last].Lo, p.Hi, math.NaN())
+			if !both.Resolved {
+				break
+			}
+			p, joined = both, joined[:last]
+		}
+		joined = append(joined, p)
+	}
+	return joined
+}
+
+// mayJoin reports whether two neighbours are near enough to one polynomial to be worth sampling together.
+func mayJoin(left, right *Piece) bool {
+	if !left.Resolved || !right.Resolved {
+		return false
+	}
+	const margin = 256 // the sum of a row's coefficients overstates its size
+	n, width := max(len(left.Row), len(right.Row)), right.Hi-left.Lo
+	room := make([]float64, 4*n+2)
+	both, part, scratch := room[:n], room[n:2*n], room[2*n:]
+	for _, p := range [2]*Piece{left, right} {
+		legendre.AddProjection(both, p.Row, (p.Lo-left.Lo)/width, p.Width()/width, scratch)
+	}
+	for _, p := range [2]*Piece{left, right} {
+		legendre.Restrict(part, both, (p.Lo-left.Lo)/width, p.Width()/width, scratch)
+		change := 0.0
+		for k, c := range p.Row {
+			change += math.Abs(part[k] - c)
+		}
+		if change > margin*max(left.Allowed, right.Allowed, float64(n)*0x1p-52*max(left.Peak, right.Peak)) {
+			return false
+		}
+	}
+	return true
+}
+
+// queue is a heap of pieces, with the highest priority on top.
+type queue []*Piece
+
+func (q queue) Len() int           { return len(q) }
+func (q queue) Less(i, j int) bool { return q[i].Priority > q[j].Priority }
+func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
+func (q *queue) Push(p any)        { *q = append(*q, p.(*Piece)) }
+
+func (q *queue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}

@@ -1,0 +1,66 @@
+package convolve
+
+import (
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// cell is one polynomial on [lo, hi].
+type cell struct {
+	lo, hi float64
+	row    []float64
+}
+
+func cellOf(f *core.Func, i int) cell {
+	return cell{f.Mesh().Break(i), f.Mesh().Break(i + 1), f.Row(i)}
+}
+
+// The result is cut in parts that are filled independently. A pair that reaches into several is computed for each.
+const (
+	minPartCells = 1 << 10
+	maxParts     = 64
+)
+
+// ByPairs returns f∗g for two single functions with cells, on any meshes, one pair of cells at a time.
+//
+// A pair gives three polynomial pieces: a rise, a plateau and a fall. A piece may cover many cells of the result, so it
+// is added to a few nodes of a binary tree over those cells, and the tree is expanded once at the end. The time is
+// then that of the pairs times a logarithm, and nothing is ever extrapolated or cancelled.
+func ByPairs(op string, f, g *core.Func) core.Func {
+	if f, g = f.OnHost(op), g.OnHost(op); f.Len() > g.Len() {
+		f, g = g, f
+	}
+	width := f.Width() + g.Width()
+	fault.Check(op, limit.Values(f.Len()+1, (g.Len()+1)*(width+2)))
+	target, err := mesh.Sums(f.Mesh(), g.Mesh())
+	fault.Check(op, err)
+	rows := make([]float64, target.N*width)
+	parallel.For(target.N, max(minPartCells, parallel.Chunks(target.N, maxParts)), func(from, to int) {
+		sums := newTree(&target, from, to, rows[from*width:to*width])
+		pair := newPair(f.Width(), g.Width())
+		for i := range f.Len() {
+			a := cellOf(f, i)
+			for j := firstReaching(g.Mesh(), a.hi, target.Break(from)); j < g.Len(); j++ {
+				b := cellOf(g, j)
+				if a.lo+b.lo >= target.Break(to) {
+					break
+				}
+				pair.convolve(a, b, sums)
+			}
+		}
+		sums.expand()
+	})
+	return core.Computed(op, target, rows, width)
+}
+
+// firstReaching returns the first cell of m whose right end, plus shift, is not left of x.
+func firstReaching(m *mesh.Mesh, shift, x float64) int {
+	j := m.Find(x - shift)
+	for j > 0 && m.Break(j)+shift >= x {
+		j--
+	}
+	return j
+}

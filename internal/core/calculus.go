@@ -1,0 +1,49 @@
+package core
+
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// stencil returns the function on target whose rows a linear table makes from f's, from the given cell on.
+func (f *Func) stencil(op string, target mesh.Mesh, width, offset int, scale float64, s engine.Stencil) Func {
+	if target.N == 0 {
+		return empty(target, f.Count(), width-1)
+	}
+	job := device.Start(op, work(f.Count(), f.mesh.N, f.Width()), f.data)
+	dst := alloc(job, f.Count(), target.N, width)
+	job.Check(job.Engine().Apply(dst, engine.Operand{Rows: f.rows(job), Offset: offset, Weight: scale}, engine.Operand{}, s))
+	gain := s.Table.Gain * max(1, math.Abs(scale))
+	if s.PerWidth.N > 0 {
+		gain *= max(1, 2/s.PerWidth.Step) // infinite on an uneven mesh, whose narrowest cell is unknown
+	}
+	return result(job, target, dst, f.bound*gain)
+}
+
+// Derivative returns f′ inside each cell.
+func (f *Func) Derivative(op string) Func {
+	s, scale := engine.Stencil{Table: legendre.Derivative(f.Width()), Cells: 1}, 1.0
+	if f.mesh.Kind == mesh.Dyadic {
+		scale = mesh.Pow2(f.mesh.Level)
+	} else {
+		s.PerWidth = f.mesh
+	}
+	return f.stencil(op, f.mesh, max(1, f.degree), 0, scale, s)
+}
+
+// Antiderivative returns the integral of f from the left end, on the same mesh.
+func (f *Func) Antiderivative(op string) Func {
+	fault.Check(op, CheckDegree(f.degree+1))
+	if f.mesh.N == 0 {
+		return empty(f.mesh, f.Count(), f.degree+1)
+	}
+	job := device.Start(op, work(f.Count(), f.mesh.N, f.Width()), f.data)
+	dst := alloc(job, f.Count(), f.mesh.N, f.Width()+1)
+	job.Check(job.Engine().Accumulate(dst, f.rows(job), f.mesh))
+	return result(job, f.mesh, dst, 2*f.bound*(f.mesh.Hi-f.mesh.Lo))
+}

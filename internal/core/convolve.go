@@ -1,0 +1,45 @@
+package core
+
+import (
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// directCells is the length of the shorter operand up to which the direct sum is used. It costs at most a few times
+// the FFT there, and keeps small values accurate.
+const directCells = 128
+
+// ConvolveEven returns f∗q if the two meshes can be refined to one step, and otherwise reports false.
+func (f *Func) ConvolveEven(op string, q *Func, allowFFT bool) (Func, bool) {
+	count, width := f.commonCount(op, q.Count()), f.Width()+q.Width()
+	fault.Check(op, CheckDegree(width-1))
+	if f.mesh.N == 0 || q.mesh.N == 0 {
+		return empty(mesh.Mesh{}, count, width-1), true
+	}
+	a, b, target, even, err := mesh.EqualSteps(&f.mesh, &q.mesh)
+	if fault.Check(op, err); !even {
+		return Func{}, false
+	}
+	shorter, pairs := min(a.N, b.N), f.Width()*q.Width()
+	fft := allowFFT && shorter > directCells
+	if fft {
+		shorter = directCells
+	}
+	job := device.Start(op, work(count, target.N, pairs)*float64(shorter), f.data, q.data)
+	dst := alloc(job, count, target.N, width)
+	// The operands' lengths give the step more precisely than the result's ends, which may be far from the origin.
+	step := (a.Hi - a.Lo + (b.Hi - b.Lo)) / float64(target.N)
+	job.Check(job.Engine().Convolve(dst, f.whole(job, &a), q.whole(job, &b), step, fft))
+	cells := 4 * float64(target.N)
+	return result(job, target, dst, f.refinedBound()*q.refinedBound()*float64(pairs)*cells*cells*cells*max(1, step)), true
+}
+
+// whole returns f's rows on a refinement of its whole mesh.
+func (f *Func) whole(job device.Job, fine *mesh.Mesh) engine.Rows {
+	if fine.N == f.mesh.N {
+		return f.rows(job)
+	}
+	return f.refined(job, fine)
+}

@@ -1,0 +1,96 @@
+package core
+
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// At returns a single function's value at x.
+func (f *Func) At(op string, x float64, outside engine.Outside) float64 {
+	cell, t, value, inside := cpu.Place(&f.mesh, x, outside)
+	if !inside {
+		return value
+	}
+	return legendre.Eval(f.ReadRow(op, cell), t)
+}
+
+// Limits returns a single function's one-sided limits at x.
+func (f *Func) Limits(op string, x float64) (left, right float64) {
+	m, value := &f.mesh, f.At(op, x, engine.Zero)
+	if m.N == 0 || !(x >= m.Lo && x <= m.Hi) {
+		return value, value
+	}
+	switch cell, _ := m.Locate(x); x {
+	case m.Lo:
+		return 0, value
+	case m.Hi:
+		return value, 0
+	case m.Break(cell):
+		return legendre.Eval(f.ReadRow(op, cell-1), 1), value
+	}
+	return value, value
+}
+
+// DerivativeAt returns a single function's derivative of order n at x, from the cell that holds x.
+func (f *Func) DerivativeAt(op string, n int, x float64) float64 {
+	m := &f.mesh
+	switch {
+	case n < 0:
+		panic(fault.New(op, fault.Invalid, "the order %d is negative", n))
+	case n == 0 || m.N == 0 || !(x >= m.Lo && x <= m.Hi):
+		return f.At(op, x, engine.Zero)
+	case n > f.degree:
+		return 0
+	}
+	cell, t := m.Locate(x)
+	// Exponents are kept apart, since the factors may overflow where their product does not.
+	value, exponent := math.Frexp(legendre.EvalDerived(f.ReadRow(op, cell), n, t))
+	width, widthExponent := math.Frexp(m.Width(cell))
+	for k := range n {
+		var carry int
+		value, carry = math.Frexp(value * float64(4*k+2) / width)
+		exponent += carry - widthExponent
+	}
+	return finite.Result(op, math.Ldexp(value, exponent))
+}
+
+// evaluable replaces a function without cells, which the engines cannot evaluate, by one cell of zeros.
+func (f *Func) evaluable(op string, outside engine.Outside) (Func, engine.Outside) {
+	if f.mesh.N > 0 {
+		return *f, outside
+	}
+	return Computed(op, mesh.Mesh{N: 1, Step: 1, Hi: 1}, make([]float64, f.Count()), 1), engine.Zero
+}
+
+// EvaluateInto sets dst[i] to a single function's value at xs[i]. dst may be xs.
+func (f *Func) EvaluateInto(op string, dst, xs []float64, outside engine.Outside) {
+	if len(dst) != len(xs) {
+		panic(fault.New(op, fault.Invalid, "dst has room for %d values, but there are %d points", len(dst), len(xs)))
+	}
+	if len(xs) == 0 {
+		return
+	}
+	g, outside := f.evaluable(op, outside)
+	job := device.StartForHost(op, 2*len(xs), g.data)
+	rows := g.rows(job)
+	job.Stream(dst, xs, func(dst, xs engine.Rows) error { return job.Engine().Evaluate(dst, xs, rows, g.mesh, outside) })
+}
+
+// Evaluate returns the values at points that stay on their device, member after member. It is nil if there is no point.
+func (f *Func) Evaluate(op string, points *device.Data, outside engine.Outside) *device.Data {
+	if points.Size() == 0 {
+		return nil
+	}
+	g, outside := f.evaluable(op, outside)
+	job := device.StartBeside(op, points, g.data)
+	dst := alloc(job, g.Count(), points.Size(), 1)
+	job.Check(job.Engine().Evaluate(dst, job.Use(points), g.rows(job), g.mesh, outside))
+	return job.Keep(dst)
+}

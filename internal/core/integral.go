@@ -1,0 +1,120 @@
+package core
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/base/rounding"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// Integrals returns each member's integral over the part of [lo, hi] that has cells.
+func (f *Func) Integrals(op string, lo, hi float64) []float64 {
+	m, sums := &f.mesh, make([]float64, f.Count())
+	if lo, hi = max(lo, m.Lo), min(hi, m.Hi); lo >= hi {
+		return sums
+	}
+	// Whole cells go to the engine, and the cut cells at the ends are done here.
+	first, last := m.Find(lo), m.Find(hi)+1
+	cutFirst := lo > m.Break(first)
+	if cutFirst {
+		first++
+	}
+	cutLast := first < last && hi < m.Break(last)
+	if cutLast {
+		last--
+	}
+	if first < last {
+		job := device.StartForHost(op, f.Count(), f.data)
+		job.Check(job.Engine().Integrate(sums, engine.Operand{Rows: f.rows(job), Weight: 1}, engine.Operand{}, *m, first, last))
+	}
+	for j := range sums {
+		ends := 0.0
+		if cutFirst {
+			ends += f.partOfCell(op, j, first-1, lo, min(hi, m.Break(first)))
+		}
+		if cutLast {
+			ends += f.partOfCell(op, j, last, m.Break(last), hi)
+		}
+		sums[j] = finite.Result(op, ends+sums[j])
+	}
+	return sums
+}
+
+// partOfCell integrates over part of one cell. It takes the mean there, so a short interval suffers no cancellation.
+func (f *Func) partOfCell(op string, member, cell int, lo, hi float64) float64 {
+	var window legendre.Window
+	part := window.Onto(lo, hi, f.ReadRow(op, member*f.mesh.N+cell), f.mesh.Break(cell), f.mesh.Break(cell+1))
+	return part[0] * (hi - lo)
+}
+
+// Dots returns ∫ f·q for each member.
+func (f *Func) Dots(op string, q *Func) []float64 {
+	count, target := f.commonCount(op, q.Count()), CommonMesh(op, &f.mesh, &q.mesh, mesh.Overlap)
+	both := make([]float64, 2*count)
+	sums, run := both[:count:count], both[count:]
+	if target.N == 0 {
+		return sums
+	}
+	job := device.StartForHost(op, count, f.data, q.data)
+	eachRun(job, &target, f, q, func(from, to int, a, b engine.Operand) {
+		a.Offset, b.Offset = a.Offset-from, b.Offset-from
+		job.Check(job.Engine().Integrate(run, a, b, target, from, to))
+		for j, part := range run {
+			sums[j] = finite.Result(op, sums[j]+part)
+		}
+	})
+	return sums
+}
+
+// Norms returns each member's L2 norm, even where its square is too large or too small for float64.
+func (f *Func) Norms(op string) []float64 {
+	norms := make([]float64, f.Count())
+	if f.mesh.N == 0 {
+		return norms
+	}
+	job := device.StartForHost(op, f.Count(), f.data)
+	rows := engine.Operand{Rows: f.rows(job), Weight: 1}
+	job.Check(job.Engine().Integrate(norms, rows, rows, f.mesh, 0, f.mesh.N))
+	for j, square := range norms {
+		switch {
+		case square > 1e-200*max(1, f.mesh.Hi-f.mesh.Lo) && square <= math.MaxFloat64:
+			norms[j] = math.Sqrt(square)
+		case f.Count() > 1: // each member needs a scale of its own
+			member := f.Member(op, j)
+			norms[j] = member.Norms(op)[0]
+		default:
+			_, exponent := math.Frexp(job.Largest(rows.Rows))
+			rows.Weight = mesh.Pow2(-min(max(exponent, -1000), 1000))
+			job.Check(job.Engine().Integrate(norms, rows, rows, f.mesh, 0, f.mesh.N))
+			norms[0] = finite.Result(op, math.Sqrt(norms[0])/rows.Weight)
+		}
+	}
+	return norms
+}
+
+// Moments returns ∫ (x − centre)^n·f(x) dx for each member, for n up to legendre.MaxDegree.
+func (f *Func) Moments(op string, n int, centre float64) []float64 {
+	m, rows, width, grain := &f.mesh, f.Host(op), f.Width(), parallel.Grain(8+n*n)
+	chunks := parallel.Chunks(m.N, grain)
+	parts, moments := make([]float64, f.Count()*chunks), make([]float64, f.Count())
+	parallel.ForEach(f.Count(), m.N, grain, func(member, from, to int) {
+		var sum rounding.Total
+		scratch := make([]float64, n+1)
+		for i := from; i < to; i++ {
+			step := m.Width(i)
+			sum.Add(step * legendre.Moment(rows[(member*m.N+i)*width:][:width], n, m.Break(i)-centre+step/2, step/2, scratch))
+		}
+		parts[member*chunks+from/grain] = sum.Value()
+	})
+	for j := range moments {
+		moments[j] = finite.Result(op, floats.SumCompensated(parts[j*chunks:][:chunks]))
+	}
+	return moments
+}

@@ -1,0 +1,90 @@
+package core
+
+import (
+	"math"
+	"math/bits"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// Translate returns f(x − k). It shares f's coefficients, unless dyadic cells wider than 1 must be split to stay dyadic.
+func (f *Func) Translate(op string, k int) Func {
+	g := *f
+	if k == 0 {
+		return g
+	}
+	levels := -bits.TrailingZeros(uint(k)) - f.mesh.Level
+	if f.mesh.Kind == mesh.Dyadic && levels > 0 && !mesh.Wasteful(math.Ldexp(float64(f.mesh.N), levels), f.mesh.N) {
+		g = f.Upscale(op, levels)
+	}
+	m, err := g.mesh.Translate(k)
+	return g.movedTo(op, m, err)
+}
+
+// Dilate returns 2^(d/2)·f(2^d·x).
+func (f *Func) Dilate(op string, d int) Func {
+	m, err := f.mesh.Dilate(d)
+	factor := 1.0
+	if d&1 == 1 {
+		factor = math.Sqrt2
+	}
+	g := f.movedTo(op, m, err)
+	return g.Times(op, math.Ldexp(factor, d>>1))
+}
+
+// Shift returns f(x − a).
+func (f *Func) Shift(op string, a float64) Func {
+	finite.Argument(op, "the shift", a)
+	m, err := f.mesh.Map(func(x float64) float64 { return x + a }, 1)
+	return f.movedTo(op, m, err)
+}
+
+// Stretch returns f(x/s).
+func (f *Func) Stretch(op string, s float64) Func {
+	finite.Argument(op, "the factor", s)
+	if s == 0 {
+		panic(fault.New(op, fault.Invalid, "the factor is 0"))
+	}
+	g := *f
+	if s < 0 {
+		mirror, err := f.mesh.Map(func(x float64) float64 { return -x }, -1) // exact, so no cell closes
+		fault.Check(op, err)
+		g, s = f.stencil(op, mirror.Mesh, f.Width(), 0, 1, engine.Stencil{Table: legendre.Reflect(f.Width()), Cells: 1, Reverse: true}), -s
+	}
+	m, err := g.mesh.Map(func(x float64) float64 { return float64(x * s) }, s)
+	return g.movedTo(op, m, err)
+}
+
+// maxClosedShare is how much of a function's length may lie in cells whose ends round to one number when it is moved.
+const maxClosedShare = 0x1p-10
+
+// movedTo returns f's rows on the image of its mesh. Cells that rounding has closed, such as the narrowest beside a
+// singularity, are dropped if that changes the function no more than moving a breakpoint by rounding does.
+func (f *Func) movedTo(op string, image mesh.Image, err error) Func {
+	fault.Check(op, err)
+	if len(image.Closed) == 0 {
+		return f.withMesh(image.Mesh)
+	}
+	kept := make([]float64, 0, f.Count()*image.N*f.Width())
+	for j := range f.Count() {
+		var keptSize, closedSize, closedLength float64
+		member := f.Member(op, j)
+		for i, closed := 0, image.Closed; i < f.mesh.N; i++ {
+			if row := member.Row(i); len(closed) > 0 && closed[0] == i {
+				closed, closedSize, closedLength = closed[1:], max(closedSize, floats.Norm(row, 1)), closedLength+f.mesh.Width(i)
+			} else {
+				kept, keptSize = append(kept, row...), max(keptSize, floats.Norm(row, 1))
+			}
+		}
+		if closedSize > 4*keptSize || closedLength > maxClosedShare*(f.mesh.Hi-f.mesh.Lo) {
+			fault.Check(op, mesh.Unresolved(image.Lo, image.Hi))
+		}
+	}
+	return Computed(op, image.Mesh, kept, f.Width())
+}
