@@ -140,7 +140,7 @@ func (c *convolution) tail(x float64) tail {
 			g0, g1, g2, g3 := evalFour(o.rowG, o.rule.Nodes[k:k+4], o.inG/v, -o.length/v)
 			for n, value := range [4]float64{g0, g1, g2, g3} {
 				at, weight := o.inF+o.length*o.rule.Nodes[k+n], o.length*o.rule.Weights[k+n]
-				beyond := side(f.split(o.i, at, w-at))
+				beyond := side(f.split(o.i, w, at, w-at))
 				t.mass += weight * value * beyond
 				t.noise += weight * (g.noise[o.j]*beyond + math.Abs(value)*(f.noise[o.i]*w))
 			}

@@ -102,22 +102,22 @@ func (f *density) find(x rounding.Pair) int {
 
 // value returns the density at x by the polynomial of cell i.
 func (f *density) value(i int, x rounding.Pair) float64 {
-	return legendre.Eval(f.Row(i), clamp(x.Minus(f.start(i))/f.length(i), 0, 1))
+lo, hi := f.start(i), f.start(i+1)
+return legendre.Eval(f.Row(i), clamp(x.Minus(lo)/(hi-lo), 0, 1))
 }
 
 // sides returns the probabilities on either side of x, which lies in cell i or beyond it if that is an end cell.
 func (f *density) sides(i int, x rounding.Pair) (below, above float64) {
-	w := f.length(i)
-	return f.split(i, clamp(x.Minus(f.start(i)), 0, w), clamp(-x.Minus(f.start(i+1)), 0, w))
+lo, hi := f.start(i), f.start(i+1)
+return f.split(i, hi-lo, clamp(x.Minus(lo), 0, hi-lo), clamp(-x.Minus(hi), 0, hi-lo))
 }
 
-// split is sides for the point at the given distances from the ends of cell i.
+// split is sides for the point at the given distances from the ends of cell i, whose length is w.
 //
 // Legendre's equation gives ∫₀ᵗ p_k = −t(1−t)·p_k′(t)/(k(k+1)). With t and 1−t as factors the error shrinks towards
 // both ends, where that of an antiderivative's row would stay.
-func (f *density) split(i int, left, right float64) (below, above float64) {
-	row, w := f.Row(i), f.length(i)
-	s := (left - right) / w
+func (f *density) split(i int, w, left, right float64) (below, above float64) {
+	row, s := f.Row(i), (left-right)/w
 	bend, previous, slope := 0.0, 0.0, 1.0 // slope is P_k′(s)
 	for k := 1; k < len(row); k++ {
 		step := &slopeSteps[k]

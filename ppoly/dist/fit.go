@@ -59,6 +59,7 @@ func newFitter(t target, total, floor float64) *fitter {
 // fit approximates a target of integral 1 on [lo, hi].
 func fit(op string, t target, lo, hi float64) (*density, loss) {
 	f := newFitter(t, 1, negligible)
+	f.CostlySamples = true
 	result, lost, _ := f.assemble(op, f.Refine(lo, hi))
 	return result, lost
 }
@@ -97,7 +98,7 @@ func (f *fitter) test(t *adapt.Trial) {
 	if t.Resolved {
 		// Only coefficients that are rounding are dropped, so that a true polynomial keeps its degree.
 		t.Shorten(min(t.Allowed, t.Error+8*epsilon*t.Peak))
-		t.Error += mostNoise // the samples themselves may be off by that
+		t.Error += min(t.Error, mostNoise) // where the residuals are noise, the samples may be off by as much again
 	}
 }
 

@@ -115,7 +115,7 @@ func (f *density) invert(p float64) float64 {
 	w := f.length(i)
 	lo, hi, t := 0.0, 1.0, 0.5
 	for range 64 {
-		below, above := f.split(i, t*w, (1-t)*w)
+		below, above := f.split(i, w, t*w, (1-t)*w)
 		excess := below - p
 		if p > q {
 			excess = q - above

@@ -9,8 +9,6 @@ import (
 	"container/heap"
 	"math"
 	"slices"
-
-	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
 // Source is the function to fit.
@@ -52,6 +50,8 @@ type Fitter struct {
 	Source Source
 	Test   Test
 	Rule   *Rule
+	// CostlySamples stops Join from sampling again where projecting two pieces does not show that they are one.
+	CostlySamples bool
 
 	trial Trial
 }
@@ -97,48 +97,6 @@ func (f *Fitter) Refine(seeds ...float64) (pieces []*Piece) {
 	}
 	slices.SortFunc(pieces, func(p, q *Piece) int { return cmp.Compare(p.Lo, q.Lo) })
 	return pieces
-}
-
-// Join replaces neighbours by one piece wherever that is resolved too, as on either side of a kink that was found by
-// halving. It reuses the slice.
-func (f *Fitter) Join(pieces []*Piece) []*Piece {
-	joined := pieces[:0]
-	for _, p := range pieces {
-		for last := len(joined) - 1; last >= 0 && mayJoin(joined[last], p); last-- {
-			both := f.fit(joined[last].Lo, p.Hi, math.NaN())
-			if !both.Resolved {
-				break
-			}
-			p, joined = both, joined[:last]
-		}
-		joined = append(joined, p)
-	}
-	return joined
-}
-
-// mayJoin reports whether two neighbours are near enough to one polynomial to be worth sampling together.
-func mayJoin(left, right *Piece) bool {
-	if !left.Resolved || !right.Resolved {
-		return false
-	}
-	const margin = 256 // the sum of a row's coefficients overstates its size
-	n, width := max(len(left.Row), len(right.Row)), right.Hi-left.Lo
-	room := make([]float64, 4*n+2)
-	both, part, scratch := room[:n], room[n:2*n], room[2*n:]
-	for _, p := range [2]*Piece{left, right} {
-		legendre.AddProjection(both, p.Row, (p.Lo-left.Lo)/width, p.Width()/width, scratch)
-	}
-	for _, p := range [2]*Piece{left, right} {
-		legendre.Restrict(part, both, (p.Lo-left.Lo)/width, p.Width()/width, scratch)
-		change := 0.0
-		for k, c := range p.Row {
-			change += math.Abs(part[k] - c)
-		}
-		if change > margin*max(left.Allowed, right.Allowed, float64(n)*0x1p-52*max(left.Peak, right.Peak)) {
-			return false
-		}
-	}
-	return true
 }
 
 // queue is a heap of pieces, with the highest priority on top.

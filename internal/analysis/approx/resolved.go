@@ -35,6 +35,7 @@ func (r *run) test(t *adapt.Trial) {
 	t.Shorten(t.Allowed)
 	t.Resolved = r.passesChecks(t, 2*t.Allowed)
 	t.Allowed += t.Nodes()[0].Noise
+	t.Error = t.Allowed // shortening uses up the allowance
 }
 
 // allowForNoise raises the allowed error by what noise in the values, or the rounding of x, explains. It returns the
