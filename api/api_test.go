@@ -2,7 +2,11 @@
 //
 //	go test ./api -record
 //
-// That never drops a line. To break compatibility on purpose, first delete the old line by hand.
+// That never drops a line, because of the first of the project's two promises:
+//
+//  1. A program that follows a release's user docs keeps working. It is broken only where users gain, with the upgrade
+//     step in CHANGELOG.md. A name that those docs do not show may change freely. Either way, delete the old line by hand.
+//  2. What users stored with a release opens, whole, in every later one. The golden files in ppoly/testdata check that.
 package api_test
 
 import (
@@ -66,12 +70,13 @@ func TestAPIIsAsRecorded(t *testing.T) {
 	recorded := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 	current := exported(t)
 	if lost := without(recorded, current); len(lost) > 0 {
-		t.Fatalf("an incompatible change: these are gone or different, and programs may rely on them:\n%s", strings.Join(lost, "\n"))
+		t.Fatalf("these are gone or different. If the user docs show one, restore it or give the upgrade step in CHANGELOG.md; "+
+			"then delete its line from "+recordFile+":\n%s", strings.Join(lost, "\n"))
 	}
 	if *record {
 		must(t, os.WriteFile(recordFile, []byte(strings.Join(current, "\n")+"\n"), 0o666))
 	} else if added := without(current, recorded); len(added) > 0 {
-		t.Errorf("these are new; unexport them, or keep them for good with `go test ./api -record`:\n%s", strings.Join(added, "\n"))
+		t.Errorf("these are new; unexport them, or record them with `go test ./api -record`:\n%s", strings.Join(added, "\n"))
 	}
 }
 
