@@ -26,8 +26,8 @@ func (e Extent) of(a, b *Mesh) (lo, hi float64) {
 	return b.Lo, b.Hi
 }
 
-// Wasteful reports whether an even mesh of so many cells is too large a home for operands with the given number,
-// so that merged breakpoints should serve instead.
+// Wasteful reports whether a common even mesh of the given cells is far larger than its operands, which have operandCells
+// in all. Their breakpoints should then be merged instead.
 func Wasteful(cells float64, operandCells int) bool {
 	return cells > 1<<20 && cells > 64*float64(operandCells)
 }
@@ -54,13 +54,13 @@ func Common(a, b *Mesh, extent Extent) (Mesh, error) {
 	return union(a, b, extent)
 }
 
-// SpanAll is Common for the Span of any number of meshes with cells, which it sorts. It judges waste against all of
-// them at once, as a chain of pairs cannot.
+// SpanAll is Common for the Span of any number of meshes with cells, which it sorts. It applies Wasteful to all of them
+// at once, which repeated calls of Common cannot.
 func SpanAll(meshes []*Mesh) (Mesh, error) {
 	if len(meshes) == 0 {
 		return Mesh{}, nil
 	}
-	// With neighbours side by side, the partial unions stay small.
+	// Sorting keeps the partial unions small.
 	slices.SortStableFunc(meshes, func(a, b *Mesh) int { return cmp.Compare(a.Lo, b.Lo) })
 	lo, hi, level, cells, dyadic := meshes[0].Lo, meshes[0].Hi, -MaxLevel, 0, true
 	for _, m := range meshes {
@@ -87,7 +87,7 @@ func unionAll(meshes []*Mesh) (Mesh, error) {
 	return union(&left, &right, Span)
 }
 
-// checkedCells is the size up to which a shared lattice must match both meshes bit for bit. Beyond it, looking would
+// checkedCells is the size up to which a shared lattice must match both meshes bit for bit. Beyond it, checking would
 // cost more than the operation, and a breakpoint may move by rounding.
 const checkedCells = 1 << 14
 
@@ -97,11 +97,11 @@ func union(a, b *Mesh, extent Extent) (Mesh, error) {
 	if ok && extent == Second {
 		ok = m.Lo == b.Lo && m.Hi == b.Hi
 	}
-	if ok && (*a == *b || m.N == 0 || m.N > checkedCells || m.keeps(a) && m.keeps(b)) {
+	if ok && (*a == *b || m.N == 0 || m.N > checkedCells || m.matchesExactly(a) && m.matchesExactly(b)) {
 		return m, nil
 	}
 	for _, pair := range [2][2]*Mesh{{a, b}, {b, a}} {
-		if fine, coarse := pair[0], pair[1]; fine.holds(coarse) {
+		if fine, coarse := pair[0], pair[1]; fine.refines(coarse) {
 			lo, hi := extent.of(a, b)
 			return fine.Slice(fine.nearest(lo), fine.nearest(hi)), nil
 		}
@@ -109,12 +109,13 @@ func union(a, b *Mesh, extent Extent) (Mesh, error) {
 	return merge(a, b, extent)
 }
 
-// holds reports whether each of part's breakpoints is exactly one of m's. Looking costs far less than merging.
-func (m *Mesh) holds(part *Mesh) bool {
+// refines reports whether each of part's breakpoints is exactly one of m's. This check costs far less than merging.
+func (m *Mesh) refines(part *Mesh) bool {
 	if part.Lo < m.Lo || part.Hi > m.Hi || part.N > m.N {
 		return false
 	}
-	// Steps a power of two apart round alike from one origin, and only the ends are in doubt.
+	// With one origin, and steps whose ratio is a power of two, inner breakpoints round alike. Only the ends need
+	// checking.
 	fine, _ := math.Frexp(m.Step)
 	coarse, _ := math.Frexp(part.Step)
 	if !m.Listed() && !part.Listed() && m.Origin == part.Origin && fine == coarse && m.Step <= part.Step {
@@ -124,7 +125,7 @@ func (m *Mesh) holds(part *Mesh) bool {
 	i, stride := m.Find(part.Lo), 0
 	for j := range part.N + 1 {
 		x := part.Break(j)
-		if i+stride > m.N || m.Break(i+stride) != x { // even meshes keep their stride
+		if i+stride > m.N || m.Break(i+stride) != x { // try the previous stride first: on even meshes it is constant
 			for stride = 0; m.Break(i+stride) < x; {
 				stride++
 			}
@@ -137,8 +138,8 @@ func (m *Mesh) holds(part *Mesh) bool {
 	return true
 }
 
-// keeps reports whether the breakpoints that m shares with part, to rounding, are exactly part's.
-func (m *Mesh) keeps(part *Mesh) bool {
+// matchesExactly reports whether the breakpoints that m shares with part, to rounding, are exactly part's.
+func (m *Mesh) matchesExactly(part *Mesh) bool {
 	from, to := m.Within(part)
 	offset := part.nearest(m.Break(from)) - from
 	for i := from; i <= to; i++ {
@@ -149,7 +150,7 @@ func (m *Mesh) keeps(part *Mesh) bool {
 	return true
 }
 
-// commonLattice finds the common mesh of two meshes with the same cells without visiting them.
+// commonLattice finds the common mesh of two meshes whose cells line up, without merging their breakpoints.
 func commonLattice(a, b *Mesh, extent Extent) (Mesh, bool) {
 	offset, ok := Offset(a, b)
 	if !ok {
@@ -192,11 +193,11 @@ func Offset(a, b *Mesh) (offset int, ok bool) {
 		return 0, false
 	}
 	offset = int(cells)
-	// Both are straight lines in the index, so agreeing at the ends of each is enough.
+	// Breakpoints are linear in the index, so it is enough to compare them at the ends.
 	tolerance := min(fewUlps*max(a.scale(), b.scale()), maxJitter*min(a.Step, b.Step))
 	from, to := 0, b.N
 	if a.N < b.N {
-		from, to = -offset, a.N-offset // the shorter mesh's step is the less certain, so it is not extended
+		from, to = -offset, a.N-offset // the shorter mesh's step is less accurate, so it is not extrapolated
 	}
 	return offset, math.Abs(a.continued(from+offset)-b.continued(from)) <= tolerance &&
 		math.Abs(a.continued(to+offset)-b.continued(to)) <= tolerance &&
@@ -204,7 +205,7 @@ func Offset(a, b *Mesh) (offset int, ok bool) {
 			math.Abs(a.continued(offset+b.N)-b.Hi) <= tolerance && math.Abs(a.continued(offset)-b.Lo) <= tolerance)
 }
 
-// continued returns breakpoint i of an even mesh that goes on for ever.
+// continued returns breakpoint i of an even mesh, extrapolated if i is outside [0, N].
 func (m *Mesh) continued(i int) float64 {
 	switch {
 	case i >= 0 && i <= m.N:

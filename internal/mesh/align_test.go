@@ -34,7 +34,7 @@ func TestNestedMeshesShareTheFinerOnesBreakpoints(t *testing.T) {
 		coarse, fine := somePart(a), somePart(b)
 		breaks := fine.Breaks()
 		want := !slices.ContainsFunc(coarse.Breaks(), func(x float64) bool { return !slices.Contains(breaks, x) })
-		if fine.holds(&coarse) != want {
+		if fine.refines(&coarse) != want {
 			t.Fatalf("that %v holds %v is %v", breaks, coarse.Breaks(), want)
 		}
 		if !want {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 )
 
@@ -25,7 +26,7 @@ func FromBreaks(breaks []float64) (Mesh, error) {
 		return Mesh{}, err
 	}
 	for i, x := range breaks {
-		if math.IsNaN(x) || math.IsInf(x, 0) {
+		if !finite.Is(x) {
 			return Mesh{}, fault.Cause(fault.Invalid, "breakpoint %d is %v", i, x)
 		}
 		if i > 0 && x <= breaks[i-1] {
@@ -76,7 +77,7 @@ func Even(lo, hi float64, n int) (Mesh, error) {
 	if _, err := FromBreaks([]float64{lo, hi}); err != nil {
 		return Mesh{}, err
 	}
-	return evenly(lo, hi, n).settle()
+	return evenly(lo, hi, n).validated()
 }
 
 func evenly(lo, hi float64, n int) Mesh {
@@ -93,7 +94,7 @@ func NewUniform(n, first int, origin, step, lo, hi float64) (Mesh, error) {
 }
 
 // resolved reports whether rounding moves a Uniform mesh's breakpoints by a negligible part of a cell.
-// Only then does a multiply and a floor come within one of the right cell.
+// Only then is ⌊(x−Lo)/Step⌋ within one of the right cell.
 func (m *Mesh) resolved() bool {
 	slack := maxJitter * m.Step
 	return m.Step >= Pow2(-MaxLevel) && m.Hi-m.Lo <= math.MaxFloat64 && m.Step <= math.MaxFloat64 &&
@@ -128,32 +129,32 @@ func (m Mesh) simplest() Mesh {
 	return d
 }
 
-// settle turns a Uniform candidate into a valid mesh: Dyadic if it can be, listed if it must be.
-func (m Mesh) settle() (Mesh, error) {
+// validated turns a Uniform candidate into a valid mesh: Dyadic if possible, and listed if it is not resolved.
+func (m Mesh) validated() (Mesh, error) {
 	if m = m.simplest(); m.Kind == Dyadic || m.resolved() {
 		return m, nil
 	}
-	return computed(m.N, m.Break)
+	return fromFunc(m.N, m.Break)
 }
 
-// computed lists the breakpoints of a mesh derived from another, and refuses if rounding has closed a cell.
-func computed(n int, at func(i int) float64) (Mesh, error) {
-	m, closed, err := distinct(n, at)
-	if len(closed) > 0 {
+// fromFunc returns the mesh with breakpoints at(0), …, at(n). It fails if rounding collapses a cell to zero width.
+func fromFunc(n int, at func(i int) float64) (Mesh, error) {
+	m, collapsed, err := dropCollapsed(n, at)
+	if len(collapsed) > 0 {
 		return Mesh{}, Unresolved(at(0), at(n))
 	}
 	return m, err
 }
 
-// distinct is like computed, but leaves out the closed cells, and lists them.
-func distinct(n int, at func(i int) float64) (m Mesh, closed []int, err error) {
+// dropCollapsed is like fromFunc, but leaves out the collapsed cells and returns their indices.
+func dropCollapsed(n int, at func(i int) float64) (m Mesh, collapsed []int, err error) {
 	if err := checkListed(n); err != nil {
 		return Mesh{}, nil, err
 	}
 	breaks := append(make([]float64, 0, n+1), at(0))
 	for i := range n {
 		if x := at(i + 1); x <= breaks[len(breaks)-1] {
-			closed = append(closed, i)
+			collapsed = append(collapsed, i)
 		} else {
 			breaks = append(breaks, x)
 		}
@@ -161,7 +162,7 @@ func distinct(n int, at func(i int) float64) (m Mesh, closed []int, err error) {
 	if m, err = FromBreaks(breaks); err != nil {
 		return Mesh{}, nil, Unresolved(at(0), at(n))
 	}
-	return m, closed, nil
+	return m, collapsed, nil
 }
 
 // Unresolved returns the error for new breakpoints on [lo, hi] that float64 cannot hold.

@@ -58,13 +58,13 @@ func commonStep(a, b *Mesh) (partsA, partsB float64) {
 	for partsB = 1; partsB <= maxDenominator; partsB++ {
 		partsA = math.Round(partsB * a.Step / b.Step)
 		cellsA, cellsB := partsA*float64(a.N), partsB*float64(b.N)
-		// The longer mesh gives the more certain step, and the shorter is checked against it.
+		// The longer mesh gives the more accurate step, and the shorter is checked against it.
 		step, misfit := lengthA/cellsA, lengthB-cellsB*(lengthA/cellsA)
 		if lengthB > lengthA {
 			step, misfit = lengthB/cellsB, lengthA-cellsA*(lengthB/cellsB)
 		}
-		certainty := min(lengthA, lengthB) * (a.scale()/lengthA + b.scale()/lengthB)
-		if math.Abs(misfit) <= min(fewUlps*certainty, maxJitter*step) {
+		errorScale := min(lengthA, lengthB) * (a.scale()/lengthA + b.scale()/lengthB)
+		if math.Abs(misfit) <= min(fewUlps*errorScale, maxJitter*step) {
 			return partsA, partsB
 		}
 	}

@@ -7,8 +7,9 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 )
 
-// sameBreak reports whether x and y are one breakpoint, rounded in two ways. Near zero that rounding stems from larger
-// numbers, of the given scale. A cell that is narrow by intent, as its width shows, is never closed.
+// sameBreak reports whether x and y are one breakpoint, rounded in two ways. Near zero the rounding error comes from
+// larger numbers, of the given scale. The gap must also be small beside width, that of the adjacent cells, so that a
+// truly narrow cell is never collapsed.
 func sameBreak(x, y, scale, width float64) bool {
 	gap := math.Abs(x - y)
 	return gap <= min(fewUlps*math.Abs(x), width/8) || gap <= min(fewUlps*scale, maxJitter*width)
@@ -30,9 +31,9 @@ func roundingScale(a, b *Mesh) float64 {
 	return scale
 }
 
-// merge returns the mesh of both meshes' breakpoints on the extent. Of two that are the same but for rounding it keeps
-// the left one, so that both points fall in the cell that they open; at the closed right end it keeps the right one.
-// The ends of the extent Second stay as they are.
+// merge returns the mesh of both meshes' breakpoints on the extent. Of two that differ only by rounding it keeps the left
+// one, so that both lie in the cell that starts there; at the right end of the mesh it keeps the right one.
+// With the extent Second, b's ends are kept exactly.
 func merge(a, b *Mesh, extent Extent) (Mesh, error) {
 	lo, hi := extent.of(a, b)
 	i, j := a.Find(lo), b.Find(lo)
@@ -113,5 +114,5 @@ func Sums(a, b *Mesh) (Mesh, error) {
 			kept++
 		}
 	}
-	return computed(max(kept-1, 1), func(i int) float64 { return sums[i] })
+	return fromFunc(max(kept-1, 1), func(i int) float64 { return sums[i] })
 }

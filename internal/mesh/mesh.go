@@ -37,7 +37,7 @@ type Mesh struct {
 	List         *List
 }
 
-// NewDyadic returns the mesh of the cells from a to b of width 2^−level.
+// NewDyadic returns the mesh of the cells [a, b) of width 2^−level.
 func NewDyadic(level, a, b int) (Mesh, error) {
 	switch {
 	case b < a:

@@ -39,7 +39,7 @@ func (m *Mesh) Split(levels int) (Mesh, error) {
 			return fine, nil
 		}
 	}
-	fine, _, err := distinct(m.N<<levels, func(i int) float64 {
+	fine, _, err := dropCollapsed(m.N<<levels, func(i int) float64 {
 		cell := i >> levels
 		if cell == m.N {
 			return m.Hi
@@ -49,7 +49,8 @@ func (m *Mesh) Split(levels int) (Mesh, error) {
 	return fine, err
 }
 
-// Image is a moved mesh. Closed lists, in its order, the cells that rounding has left no width, and that it lacks.
+// Image is a transformed mesh. Closed lists the cells that rounding collapsed to zero width, which the mesh leaves out.
+// They are numbered in the image's order.
 type Image struct {
 	Mesh
 	Closed []int
@@ -104,8 +105,8 @@ func (m *Mesh) Map(affine func(float64) float64, slope float64) (Image, error) {
 			return whole(image, nil)
 		}
 	}
-	image, closed, err := distinct(m.N, at)
-	return Image{image, closed}, err
+	image, collapsed, err := dropCollapsed(m.N, at)
+	return Image{image, collapsed}, err
 }
 
 // Clip returns the part of the mesh between lo and hi. An end within rounding of a breakpoint leaves no sliver.

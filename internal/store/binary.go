@@ -160,7 +160,7 @@ func readBinary(r io.Reader, size int) (h binaryHeader, breaks, values []float64
 	return h, breaks, values, err
 }
 
-// openBinary returns the header from the first bytes, if it announces exactly the size that all of them have.
+// openBinary parses the header in head, and checks that the total size it implies equals size.
 func openBinary(head []byte, size int) (h binaryHeader, err error) {
 	if !bytes.HasPrefix(head, []byte(binaryMagic)) {
 		return h, fault.Cause(fault.Damaged, "these %d bytes do not start as a stored Poly does", size)

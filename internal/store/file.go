@@ -90,7 +90,7 @@ func plainText(data []byte) []byte {
 	return text
 }
 
-// asDamaged blames the stored data for a constructor's error of one of these kinds.
+// asDamaged reclassifies an error of one of these kinds as damaged data.
 func asDamaged(err error, kinds ...error) error {
 	for _, kind := range kinds {
 		if errors.Is(err, kind) {

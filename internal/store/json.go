@@ -116,7 +116,7 @@ func appendJSONNumbers(text []byte, values []float64) []byte {
 func DecodeJSON(data []byte) (core.Func, error) {
 	var stored jsonPoly
 	err := json.Unmarshal(data, &stored)
-	// Another format or version explains a member of the wrong type, so it is reported first.
+	// A wrong format or version is reported first, because it may be the cause of a type error.
 	switch {
 	case stored.Format != nil && *stored.Format != jsonFormat:
 		return core.Func{}, fault.Cause(fault.Damaged, "the format is %.40q, not %q", *stored.Format, jsonFormat)

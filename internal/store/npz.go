@@ -19,7 +19,7 @@ const (
 	savezHint = "save a PPoly p with numpy.savez(path, c=p.c, x=p.x)"
 	// sciPyTolerance is the share of a function's size by which SciPy's values may differ from ours.
 	sciPyTolerance = 1e-9
-	// splitTolerance is that share once the breakpoints must change anyway.
+	// splitTolerance is the tighter tolerance that applies once cells have to be split anyway.
 	splitTolerance = 1e-13
 	maxSplits      = 6
 )

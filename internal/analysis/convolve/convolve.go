@@ -15,7 +15,7 @@ func Of(op string, f, q *core.Func, allowFFT bool) core.Func {
 		f, q = q, f
 	}
 	if n := f.Len(); q.Len() > 0 && f.Mesh().EvenInside() && (q.Mesh().Kind != mesh.UnevenList || q.Mesh().EvenInside()) {
-		// Only the two cut cells at the ends need to go pair by pair.
+		// The inner cells are even, so only the two end cells need the slow pairwise method.
 		var parts []*core.Func
 		for _, cells := range [][2]int{{0, 1}, {1, n - 1}, {n - 1, n}} {
 			part := f.Remeshed(op, f.Mesh().Slice(cells[0], cells[1]))

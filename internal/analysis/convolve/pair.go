@@ -38,13 +38,14 @@ func (p *pair) convolve(wide, narrow cell, sums *tree) {
 		at[1] = at[2]
 	}
 
-	// While the narrow cell enters the wide one, it meets only a part as narrow as itself.
+	// Rise: the cells overlap partly, on a part of the wide cell no longer than the narrow one.
 	if at[0] < at[1] {
 		legendre.Restrict(part, wide.row, 0, ratio, p.work)
 		table.ApplyPair(p.out, part, narrow.row)
 		sums.add(piece{corners[0], v, v, p.out}, at[0], at[1])
 	}
-	// In between, the result is a weighted mean of shifted copies of the wide cell.
+	// Plateau: the narrow cell lies inside the wide one, and the result is a weighted sum of shifted copies of the
+	// latter.
 	if at[1] < at[2] {
 		out := p.out[:len(part)]
 		clear(out)
@@ -57,7 +58,7 @@ func (p *pair) convolve(wide, narrow cell, sums *tree) {
 		}
 		sums.add(piece{corners[1], w - v, v, out}, at[1], at[2])
 	}
-	// Leaving is entering, seen in a mirror.
+	// Fall: the rise of the two reflected cells, reflected back.
 	if at[2] < at[3] {
 		legendre.Restrict(part, wide.row, 1-ratio, ratio, p.work)
 		table.ApplyPair(p.out, reflect(part, part), reflect(p.narrow, narrow.row))

@@ -36,7 +36,7 @@ func newTree(m *mesh.Mesh, from, to int, rows []float64) *tree {
 	return t
 }
 
-// index returns the last breakpoint that is not right of x, or the first.
+// index returns the index of the last breakpoint ≤ x, or 0 if there is none.
 func (t *tree) index(x float64) int {
 	return sort.Search(len(t.breaks)-1, func(i int) bool { return t.breaks[i+1] > x })
 }
@@ -68,7 +68,7 @@ func (t *tree) descend(p *piece, first, last, from, to int) {
 func (t *tree) addTo(p *piece, from, to int) {
 	start := (t.breaks[from] - p.start.Hi - p.start.Lo) / p.width
 	length := (t.breaks[to] - t.breaks[from]) / p.width
-	// Rounded breakpoints may lie outside the piece. A polynomial stays tame only this far beyond its ends.
+	// Rounded breakpoints may lie outside the piece. Extrapolation is safe only to about 1/degree² beyond its ends.
 	reach := 1 / float64(len(p.row)*len(p.row))
 	if !(start >= -reach && start+length <= 1+reach) {
 		end := clamp(start+length, -reach, 1+reach)
@@ -82,7 +82,7 @@ func (t *tree) addTo(p *piece, from, to int) {
 	}
 }
 
-// clamp gives lo for NaN.
+// clamp limits x to [lo, hi], and returns lo for NaN.
 func clamp(x, lo, hi float64) float64 {
 	if x > lo {
 		return min(x, hi)

@@ -21,7 +21,7 @@ func merge(op string, original *core.Func, allowed float64) (merged core.Func, b
 	}
 	fault.Check(op, limit.Values(2*n, f.Width()+1))
 	j := newJoiner(newTree(f, f.Host(op)))
-	// Cells that were split evenly are joined first. Otherwise a run would creep past a smooth knot.
+	// First undo any even splitting, which needs no tolerance. Otherwise a greedy run would overshoot a smooth knot.
 	unit := j.evenRun(0, 1)
 	cuts := j.longestRuns(allowed, unit)
 	if even := j.evenRun(allowed, unit); n/even < cuts.count() {
@@ -54,7 +54,7 @@ func (c cutSet) count() int { return bytes.Count(c, []byte{1}) }
 
 func (c cutSet) after(i int) int { return i + 1 + bytes.IndexByte(c[i+1:], 1) }
 
-// before returns the cut that lies so many cuts before breakpoint i.
+// before steps back from breakpoint i by the given number of cuts, and returns the breakpoint reached.
 func (c cutSet) before(i, cuts int) int {
 	for range cuts {
 		i = bytes.LastIndexByte(c[:i], 1)
@@ -101,7 +101,8 @@ func (j *joiner) longestRuns(allowed float64, unit int) cutSet {
 	return cuts
 }
 
-// gallop returns 0 or a k up to most for which ok held, the largest if ok is monotonic, in about 2·log k calls.
+// gallop finds by exponential search the largest k in [1, most] with ok(k), or 0. If ok is not monotonic, it may return a
+// smaller such k, or 0.
 func gallop(most int, ok func(k int) bool) int {
 	good, bad := 0, 1
 	for bad <= most && ok(bad) {
@@ -110,7 +111,7 @@ func gallop(most int, ok func(k int) bool) int {
 	return good + sort.Search(min(bad-1, most)-good, func(i int) bool { return !ok(good + i + 1) })
 }
 
-// refinedWidth is the width from which a projection rounds so much that its residual is projected too.
+// refinedWidth is the row width from which a projection needs one step of iterative refinement against rounding.
 const refinedWidth = 8
 
 // joiner replaces runs of cells by one polynomial.
@@ -125,7 +126,7 @@ func newJoiner(t *tree) *joiner {
 	return &joiner{tree: t, row: make([]float64, t.Width()), part: make([]float64, t.Width()), tmp: make([]float64, 2*t.Width()+2)}
 }
 
-// join projects the cells [from, to) on one. It returns the error, or +Inf if that is more than is allowed.
+// join projects the cells [from, to) on one polynomial. It returns an error bound, or +Inf if that exceeds allowed.
 func (j *joiner) join(from, to int, allowed float64) (bound float64) {
 	j.project(from, to, len(j.levels)-1)
 	if to-from == 1 {
@@ -140,7 +141,7 @@ func (j *joiner) join(from, to int, allowed float64) (bound float64) {
 	return bound
 }
 
-// project sets the row from blocks up to the given level.
+// project sets j.row to the projection of the cells [from, to), using blocks of level at most top.
 func (j *joiner) project(from, to, top int) {
 	j.lo, j.hi = j.Mesh().Break(from), j.Mesh().Break(to)
 	clear(j.row)
@@ -166,7 +167,7 @@ func (j *joiner) project(from, to, top int) {
 	}
 }
 
-// place returns where a block starts in [lo, hi], and its share of it.
+// place returns a block's start and width as fractions of [lo, hi].
 func (j *joiner) place(b block) (start, width float64) {
 	left, right := j.Mesh().Break(b.index<<b.level), j.Mesh().Break((b.index+1)<<b.level)
 	return (left - j.lo) / (j.hi - j.lo), (right - left) / (j.hi - j.lo)

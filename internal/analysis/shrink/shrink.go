@@ -47,7 +47,7 @@ func height(row []float64) (sum float64) {
 	return sum
 }
 
-// rounding returns the change to a row that splitting it and joining it again can cause.
+// rounding bounds the rounding error of splitting a cell and joining it again.
 func rounding(row []float64) (sum float64) {
 	for k, c := range row {
 		sum += 0x1p-51 * math.Abs(c) * float64(4+len(row)+k*k)
@@ -62,7 +62,7 @@ func sampledSize(f *core.Func) (size float64) {
 		points[i] = (1 - math.Cos(math.Pi*float64(i)/float64(len(points)-1))) / 2
 	}
 	for i := range f.Len() {
-		size = max(size, math.Abs(f.Row(i)[0])) // the means spare most cells a closer look
+		size = max(size, math.Abs(f.Row(i)[0])) // a cheap lower bound, which lets most cells be skipped below
 	}
 	for i := range f.Len() {
 		if row := f.Row(i); height(row) > size {

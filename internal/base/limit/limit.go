@@ -9,10 +9,10 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
-// alwaysFits spares small work the look at the machine.
+// alwaysFits is the size in bytes up to which the machine's memory is not looked up.
 const alwaysFits = 16 << 20
 
-// assumedMemory stands in where the system does not tell.
+// assumedMemory is used where the system does not report its memory.
 const assumedMemory = 16 << 30
 
 // Memory returns the bytes of memory that this process can hope to use.

@@ -10,8 +10,8 @@ func Ends(c []float64) (left, right float64) {
 }
 
 // EvalDerived returns the derivative of row c of the given order at t, divided by 2^order·(2·order−1)!!.
-// That is a series of Gegenbauer polynomials with c's own coefficients. Summing it keeps the digits that a row of the
-// derivative, which is huge at its ends, loses in the middle.
+// That is a Gegenbauer series with c's own coefficients. Summing it is more accurate than evaluating the derivative's
+// Legendre row, which is huge at the cell's ends and so cancels in the middle.
 func EvalDerived(c []float64, order int, t float64) float64 {
 	s, m := 2*t-1, float64(2*order+1)
 	var b1, b2 float64
@@ -26,7 +26,7 @@ func EvalDerived(c []float64, order int, t float64) float64 {
 func Moment(c []float64, n int, middle, half float64, scratch []float64) float64 {
 	b := scratch[:n+1]
 	clear(b[copy(b, c):])
-	// With so many factors to go, no higher coefficient can reach the mean.
+	// Each factor moves a coefficient by at most one index, so with n factors left only b[0..n] can affect b[0].
 	for ; n > 0; n-- {
 		below := 0.0
 		for j := range n {

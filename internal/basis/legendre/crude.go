@@ -22,7 +22,8 @@ func Crude(width int) *Table {
 			case 2:
 				out[0], out[1] = (e.right+e.left)/2, (e.right-e.left)/2
 			case 3:
-				// In Bézier points, the joint is C1 when it lies midway between its neighbours.
+				// Two quadratics join with a continuous slope when their shared Bézier point lies midway between its
+				// neighbours.
 				before, after := e.left+e.leftSlope/2, e.right-e.rightSlope/2
 				joint := (before + after) / 2
 				fromBezier(out[:3], e.left, before, joint)
@@ -36,7 +37,7 @@ func Crude(width int) *Table {
 	})
 }
 
-// ends holds the end values of a block, and its end slopes for each coarse cell's width.
+// ends holds a block's end values and end slopes. Slopes are with respect to t on a coarse cell.
 type ends struct{ left, right, leftSlope, rightSlope float64 }
 
 func blockEnds(first, last []float64) ends {

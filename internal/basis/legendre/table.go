@@ -67,7 +67,7 @@ func (t *Table) addLinear(inputs int, apply func(out, in []float64)) {
 	}
 }
 
-// maxCachedTerms holds the cache to 64 MiB, however many degrees a program runs through.
+// maxCachedTerms limits the cache to 64 MiB, however many degrees a program uses.
 const maxCachedTerms = 1 << 22
 
 type tableKey struct {

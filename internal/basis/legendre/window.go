@@ -1,6 +1,6 @@
 package legendre
 
-// Window is room in which to expand a row on part of its cell.
+// Window is scratch space for restricting a row to part of its cell.
 type Window struct{ row, scratch [MaxWidth]float64 }
 
 // Onto returns the row on [x0, x1] of the polynomial whose row on [lo, hi] is c. It is valid until the next call.

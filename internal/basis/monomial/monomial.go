@@ -17,7 +17,7 @@ func Basis(variables, degree int) []Term {
 		to := len(terms)
 		for axis := range variables {
 			for parent := from; parent < to; parent++ {
-				if terms[parent].Axis < axis { // it has an earlier variable, under which the product is listed
+				if terms[parent].Axis < axis { // avoids duplicates: this product is listed under the parent's earlier variable
 					continue
 				}
 				exponents := slices.Clone(terms[parent].Exponents)
