@@ -1,12 +1,13 @@
-// Carries states along interleaved sequences: entering[k+1] = P·entering[k] + own[k], where P = A^(2^log_span).
-// Each team takes a group of states, and the groups' own states form the sequences of the next level.
+// Propagates filter states along interleaved sequences: entering[k+1] = P·entering[k] + own[k], where P = A^(2^log_span)
+// and own[k] is span k's final state from a zero initial state.
+// Each team takes a group of spans, and the groups' final states form the sequences of the next level.
 // Macros: those of state.cuh.
 #include "state.cuh"
 
 #define GROUP_PARAMS i64 teams, double *states, i64 sequences, i64 length, const double *table, i64 log_span
 #define GROUP Group group(teams, states, sequences, length, table, log_span)
 
-// A thread's share of its team's group. Spare teams have no states, and stay since shuffles need the whole warp.
+// A thread's part of its team's group. Surplus teams have no states, but keep running: shuffles need the whole warp.
 struct Group {
   i64 team, step, count;
   double* first;
@@ -21,7 +22,7 @@ struct Group {
     for (int k = 0; k < Items; k++) own[k] = k < count ? State::load(first + k * step) : State();
   }
 
-  // Returns the state after each thread's share, given the one that enters the group.
+  // Returns the state after each thread's part, given the group's initial state.
   __device__ State scan(const State& entering) const {
     State s = team_lane() == 0 ? entering : State();
 #pragma unroll StepUnroll
@@ -36,8 +37,7 @@ KERNEL group_states(double* groups, GROUP_PARAMS) {
   if (group.team < teams && team_lane() == Team - 1) s.store(groups + group.team * ORDER);
 }
 
-// Replaces each own state with the one that enters there. groups has the state that enters each group, or is null if
-// each sequence is one group.
+// Replaces own[k] with entering[k]. groups has each group's initial state, or is null if each sequence is one group.
 KERNEL carry_states(const double* groups, GROUP_PARAMS) {
   GROUP;
   State s = groups && group.team < teams ? State::load(groups + group.team * ORDER) : State();

@@ -56,15 +56,15 @@ KERNEL evaluate(double* dst, i64 dst_stride, const double* xs, i64 xs_stride, i6
 
 #else
 
-// The points stream past the cache, which then keeps the rows.
+// Points are loaded with the streaming hint, so that they do not evict the rows from the cache.
 __device__ inline void load_points(double2* x, const double* xs, i64 first, i64 pairs) {
 #pragma unroll
   for (int p = 0; p < PAIRS; p++)
     x[p] = first + p * THREADS < pairs ? __ldcs((const double2*)xs + first + p * THREADS) : make_double2(0, 0);
 }
 
-// A point waits for memory twice, for itself and for its row. A full multiprocessor hides that, but leaves 32
-// registers: enough for a narrow row on a dyadic mesh, with zero outside.
+// A point waits for memory twice, for itself and for its row. Full occupancy hides that latency, but leaves 32 registers
+// for each thread: enough for a narrow row on a dyadic mesh, with zero outside.
 #if !defined(PITCH) && __CUDA_ARCH__ == 900 && WIDTH <= 8 && KIND == 0 && OUTSIDE == 0
 #undef KERNEL
 #define KERNEL extern "C" __global__ __launch_bounds__(THREADS, 2048 / THREADS) void

@@ -1,5 +1,6 @@
-// One pass of Stockham's FFT over channels of n complex values: RADIX transforms of length done, a power of two,
-// become one. Macros: RADIX, which is 3, 5 or a power of two up to 16; FIRST, if done is 1; ROOTS of unity of that order.
+// One pass of Stockham's FFT over channels of n complex values. It merges RADIX transforms of length `done`, a power of
+// two, into one.
+// Macros: RADIX, which is 3, 5 or a power of two up to 16; FIRST, if done is 1; ROOTS of unity of that order.
 #include "common.cuh"
 #include "complex.cuh"
 

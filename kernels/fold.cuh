@@ -1,5 +1,5 @@
 // The state of a sum, a maximum or the index of a maximum, and how a block merges its threads' states.
-// add takes a thread's terms by rising index. A term that is not fresh repeats one that the state has seen.
+// add takes a thread's terms by rising index. fresh is false for a padding term, which repeats an earlier one.
 #pragma once
 #include "common.cuh"
 
@@ -43,7 +43,7 @@ struct ArgMax {
   __device__ double result() const { return (double)index; }
 };
 
-// Merges the states of the threads whose numbers differ only in the bits from low up to, but not including, high.
+// Merges the states of the threads whose indices differ only in the bits with values in [low, high).
 // Both are powers of two, and the same throughout the block.
 template <class State>
 __device__ inline void merge_threads(State& state, int low, int high) {

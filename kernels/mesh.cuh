@@ -17,7 +17,7 @@ struct Mesh {
   int kind;
   i64 n, first;
   double origin, step, lo, hi;
-  double density;  // cells, or buckets, to the unit
+  double density;  // cells, or buckets, for each unit of length
   const double* breaks;
   const int* buckets;
 

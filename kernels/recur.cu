@@ -1,5 +1,6 @@
 // s[j] = A·s[j-1] + In·x[j] and y[j] = Out·s[j], on two sides y[j] = Out·(s[j] + t[j]) + Direct·x[j], in three steps:
-// find the state that each tile leaves from zero, carry the states (carry.cu), and filter each tile from its true state.
+// find each tile's final state from a zero initial state, propagate the states (carry.cu), and filter each tile from its
+// true initial state.
 // Macros: SIDES, those of the headers, and WHOLE if a line is one tile, which needs the last step only.
 #include "tiles.cuh"
 
@@ -23,7 +24,7 @@ struct System {
 #pragma unroll
       for (int i = 0; i < ORDER; i++) {
         int first = i < ORDER - 1 ? max(i - 1, 0) : 0;  // A is tridiagonal but for its last row
-        // Were In·x a product by itself, the compiler would keep it in registers from one sweep to the next.
+        // The explicit fma keeps the compiler from holding In·x in registers from one sweep to the next.
         next.v[i] = fma(in[i], x[j], a[i * ORDER + first] * s.v[first]);
 #pragma unroll
         for (int k = 1; k < ORDER; k++)
@@ -35,7 +36,7 @@ struct System {
     return s;
   }
 
-  // Returns the state after each thread's samples, given the one that enters the tile.
+  // Returns the state after each thread's samples, given the tile's initial state.
   __device__ __forceinline__ State scan(const State& entering, const double* x, int side) const {
     return scan_team(sweep(rank_on(side) == 0 ? entering : State(), x, nullptr, side), power_of(table, LOG_ITEMS), side);
   }
@@ -48,8 +49,8 @@ struct Start {
   const double *matrix, *given;
   i64 origin, across, along;
 
-  // Turns the state that a lead leaves into the one that enters the line. The matrix of a lead commutes with A, so it
-  // applies as well to each of the lead's tiles.
+  // Turns the state after the lead (see engine.Recurrence) into the line's initial state. With a lead, the matrix
+  // commutes with A, so it can be applied to each of the lead's tiles separately.
   __device__ State of(State s, i64 line) const {
 #pragma unroll
     for (int i = 0; i < ORDER; i++)

@@ -1,4 +1,4 @@
-// The state of a recursive filter, and its passage through a team: threads of one warp, each with Items steps in a row.
+// The state of a recursive filter, and its scan over a team: threads of one warp, each with Items consecutive steps.
 // Macros: ORDER, LOG_TEAM, LOG_ITEMS.
 #pragma once
 #include "common.cuh"
@@ -44,7 +44,7 @@ struct State {
     return s;
   }
 
-  // Returns this + m·s. Zeros in s stay out of it, since a power of an unstable system may have overflowed.
+  // Returns this + m·s. It skips zeros in s, since a power of an unstable system may have overflowed, and Inf·0 is NaN.
   __device__ State plus(const double* __restrict__ m, const State& s) const {
     State sum = *this;
 #pragma unroll
@@ -61,8 +61,8 @@ struct State {
 // A system's table holds Direct, In, Out, and then the powers A^(2^k).
 __device__ inline const double* power_of(const double* table, i64 k) { return table + 1 + 2 * ORDER + k * ORDER * ORDER; }
 
-// Given the state that each thread's own steps leave, returns the one that they leave after those of the threads before.
-// power is A to a thread's span, and its squares follow it.
+// Inclusive scan over the team. s is the final state of this thread's steps from a zero state; the result also includes
+// the earlier threads' steps. power points to A raised to one thread's span, followed by its repeated squares.
 __device__ inline State scan_team(State s, const double* power, int side) {
 #pragma unroll StepUnroll
   for (int k = 0; k < LOG_TEAM; k++) {

@@ -24,16 +24,16 @@ struct Lines {
   i64 count, n, origin, across, along, extension, period, lead, tiles;
   double* stage;
 
-  // Memory wants a tile dealt round the team, and the recurrence wants a run for each thread. These are the places of a
-  // thread's sample k in either order, padded to spread over the banks.
+  // Coalesced access needs a tile's samples interleaved across the team (dealt), and the recurrence needs consecutive
+  // ones in each thread (in_run). These give a thread's sample k in either order, padded to avoid bank conflicts.
   __device__ double& in_run(int k) const { return stage[threadIdx.x * (Items + 1) + k]; }
   __device__ double& dealt(int k) const {
     unsigned j = k * Team + team_lane();
     return stage[(threadIdx.x - team_lane()) * (Items + 1) + j + j / Items];
   }
 
-  // Finds a team's place among so many tiles of each line, such that neighbouring teams read neighbouring memory.
-  // Spare teams repeat the last one's work, since shuffles need the whole warp, and get false.
+  // Finds a team's line and tile, with per_line tiles in a line, such that neighbouring teams read neighbouring memory.
+  // Surplus teams repeat the last one's work, since shuffles need the whole warp, and get false.
   __device__ bool locate(i64 thread, i64 per_line, i64& line, i64& tile) const {
     i64 team = min(thread / Team, count * per_line - 1);
     if (across == 1) {
@@ -79,6 +79,6 @@ struct Lines {
       if (k * Team < inside) dst[k * Team * along] = Team > 1 ? dealt(k) : y[k];
   }
 
-  // Returns how far the line goes on from this thread's first dealt sample, up to a tile.
+  // Returns how many samples of the line remain from this thread's first interleaved sample, at most Tile.
   __device__ int room(i64 tile) const { return tile < 0 ? 0 : (int)max(min(n - tile * Tile - team_lane(), (i64)Tile), 0LL); }
 };

@@ -31,14 +31,14 @@ struct Triangle {
       for (int j = 0; j <= c; j++) (*this)(j, c) = 0;
   }
 
-  // Householder reflections make R the factor of itself stacked on the rows.
+  // Householder reflections replace R with the triangular factor of R stacked on the rows.
   __device__ __forceinline__ void fold(double (&rows)[BATCH][TERMS]) {
 #pragma unroll Unroll
     for (int j = 0; j < TERMS; j++) {
       double v[BATCH], below = 0, pivot = (*this)(j, j);
 #pragma unroll
       for (int b = 0; b < BATCH; b++) v[b] = rows[b][j], below += v[b] * v[b];
-      if (below < 1e-200) continue;  // rounding's leftovers, whose square would underflow
+      if (below < 1e-200) continue;  // only rounding noise is left, and its square would underflow
       double norm = copysign(sqrt(pivot * pivot + below), pivot), head = pivot + norm, tau = 1 / (norm * head);
       (*this)(j, j) = -norm;
 #pragma unroll Unroll
@@ -140,7 +140,7 @@ KERNEL weigh(double* __restrict__ dst, i64 len, i64 count, unsigned long long* f
 #pragma unroll
     for (int axis = 0; axis < DIM; axis++) x[axis] = (n.target[axis] - n.centre[axis]) * n.shrink;
     monomials(residual, op[0], x);
-    if (nearest == 0) residual[0] = 0;  // the point under the target takes it all
+    if (nearest == 0) residual[0] = 0;  // the target is a data point, whose weight alone gives the term of order 0
 #pragma unroll
     for (int c = 1; c < TERMS; c++) {
       if (orders[c] > orders[c - 1]) power *= per_length;

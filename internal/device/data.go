@@ -9,14 +9,14 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine"
 )
 
-// Data is immutable rows that live where they were made. It keeps any copy made for the other side, so that a value
-// crosses the bus at most once. A nil *Data has no rows.
+// Data holds immutable rows on the device that made them. It caches any copy between host and GPU, so that a value is
+// transferred at most once. A nil *Data has no rows.
 type Data struct {
-	home   engine.Rows
-	gpu    engine.GPU // nil if home is host memory
-	away   atomic.Pointer[engine.Rows]
-	moving sync.Mutex
-	peeks  atomic.Int64
+	home       engine.Rows
+	gpu        engine.GPU // nil if home is host memory
+	copied     atomic.Pointer[engine.Rows]
+	copying    sync.Mutex
+	smallReads atomic.Int64
 }
 
 // FromHost returns Data that owns values, as rows of the given width.
@@ -40,7 +40,7 @@ func (d *Data) Resident() []float64 {
 	if d.gpu == nil {
 		return d.home.Host
 	}
-	if rows := d.away.Load(); rows != nil {
+	if rows := d.copied.Load(); rows != nil {
 		return rows.Host
 	}
 	return nil
@@ -54,17 +54,17 @@ func (d *Data) Host(op string) []float64 {
 	return d.on(op, nil).Host
 }
 
-// peekCost is how many values could be downloaded in the time that the smallest transfer takes.
-const peekCost = 1 << 14
+// smallReadCost is the latency of one transfer, as the number of values that could be downloaded in that time.
+const smallReadCost = 1 << 14
 
-// Read copies len(dst) values, from the given one on. Once small reads have cost as much as fetching everything would,
-// it fetches everything.
+// Read copies len(dst) values, starting at index from. Once small reads from the GPU have cost as much as one full
+// download, it downloads and caches everything.
 func (d *Data) Read(op string, dst []float64, from int) {
 	if len(dst) == 0 {
 		return
 	}
 	host := d.Resident()
-	if host == nil && len(dst) < peekCost && d.peeks.Add(1) > int64(d.Size()/peekCost) && limit.Values(d.Size(), 2) == nil {
+	if host == nil && len(dst) < smallReadCost && d.smallReads.Add(1) > int64(d.Size()/smallReadCost) && limit.Values(d.Size(), 2) == nil {
 		host = d.Host(op)
 	}
 	if host != nil {
@@ -79,9 +79,9 @@ func (d *Data) on(op string, gpu engine.GPU) engine.Rows {
 	if (d.gpu == nil) == (gpu == nil) {
 		return d.home
 	}
-	d.moving.Lock()
-	defer d.moving.Unlock()
-	if rows := d.away.Load(); rows != nil {
+	d.copying.Lock()
+	defer d.copying.Unlock()
+	if rows := d.copied.Load(); rows != nil {
 		return *rows
 	}
 	rows := Job{op, gpu}.Alloc(d.home.Len, d.home.Width)
@@ -90,7 +90,7 @@ func (d *Data) on(op string, gpu engine.GPU) engine.Rows {
 	} else {
 		fault.Check(op, d.gpu.Download(rows.Host, d.home, 0))
 	}
-	d.away.Store(&rows)
+	d.copied.Store(&rows)
 	return rows
 }
 

@@ -101,7 +101,7 @@ func TestPlacement(t *testing.T) {
 
 func TestTheDeviceStartsOnceTheCPUHasDoneEnough(t *testing.T) {
 	withMock(t, Auto)
-	forgone.Store(0)
+	largeWorkOnCPU.Store(0)
 	onCPU := 0
 	for onCPU < startWork/largeWork+1 && !Start("", largeWork).OnGPU() {
 		onCPU++
@@ -123,7 +123,7 @@ func TestOneOperationStartsTheDeviceSoonerIfItUploadsLittle(t *testing.T) {
 		{hugeWorkInPlace - 1, nil, false}, {hugeWorkInPlace, uploads[:1], true}, {hugeWorkInPlace, uploads, false},
 		{hugeWork - 1, slices.Repeat(uploads, 4), false}, {hugeWork, slices.Repeat(uploads, 4), true},
 	} {
-		forgone.Store(0)
+		largeWorkOnCPU.Store(0)
 		if Start("", c.work, c.operands...).OnGPU() != c.gpu {
 			t.Errorf("work of %v on %d operands: on the GPU is %v", c.work, len(c.operands), !c.gpu)
 		}
@@ -132,7 +132,7 @@ func TestOneOperationStartsTheDeviceSoonerIfItUploadsLittle(t *testing.T) {
 
 func TestValuesCrossTheBusOnce(t *testing.T) {
 	g := withMock(t, CUDA)
-	host, remote := FromHost([]float64{1, 2}, 1), onGPU(8*peekCost)
+	host, remote := FromHost([]float64{1, 2}, 1), onGPU(8*smallReadCost)
 	for range 100 {
 		Start("", 1).Use(host)
 		remote.Read("", make([]float64, 4), 5)

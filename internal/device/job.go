@@ -68,7 +68,7 @@ func (j Job) Stream(dst, src []float64, step func(dst, src engine.Rows) error) {
 	}
 }
 
-// Largest returns the largest absolute value in rows that the job has allocated or brought, or NaN if there is one.
+// Largest returns the largest absolute value in rows, or NaN if there is one. The rows come from Alloc, Use or Load.
 func (j Job) Largest(rows engine.Rows) float64 {
 	all := engine.Vector{Rows: rows, N: rows.Members() * rows.Len * rows.Width}
 	size, err := j.Engine().Measure(engine.MaxOfAbs, all, all, 1)

@@ -6,34 +6,34 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
-// The thresholds of automatic placement, in values moved or multiplications done. `go run ./bench -placement` measures
-// what they rest on.
+// The thresholds of automatic placement. Work counts values moved or multiplications done; a sum costs 4 for each cubic
+// cell. `go run ./bench -placement` measures the times that set them.
 const (
-	// smallWork is done sooner on the CPU than a kernel is launched.
+	// Below smallWork, the CPU finishes in less time than a kernel launch takes.
 	smallWork = 1 << 12
-	// largeWork repays an upload to a running device, given that the result stays there for the operations that follow.
+	// From largeWork on, uploading to a running GPU pays off, given that later operations reuse the result there.
 	largeWork = 10 << 10
-	// startWork takes the CPU as long as starting the device does. Once large operations have added up to it, starting
-	// the device can at most double the time.
+	// startWork takes the CPU as long as starting the GPU does. Once large operations have added up to it, starting the
+	// GPU can at most double the total time.
 	startWork = 5 << 25
-	// hugeWork starts the device at once: an operation on millions of cells seldom comes alone, and four repay the start.
+	// hugeWork starts the GPU at once: more operations of this size usually follow, and four cover the cost of starting.
 	hugeWork = startWork / 4
-	// hugeWorkInPlace does the same, for work that has little to upload.
+	// hugeWorkInPlace replaces hugeWork for an operation whose operands hold at most half as many values as its work.
 	hugeWorkInPlace = 1 << 24
 )
 
-// forgone is the large work that the CPU has done. It is startWork or more once the device runs.
-var forgone atomic.Int64
+// largeWorkOnCPU totals the large operations that ran on the CPU. It is at least startWork once the GPU runs.
+var largeWorkOnCPU atomic.Int64
 
 // Start places an operation whose result stays on its device.
 func Start(op string, work float64, operands ...*Data) Job {
 	return place(op, valuesOnGPU(operands) >= smallWork || work >= largeWork && (isHuge(work, operands) || repaysStart(work)))
 }
 
-// repaysStart adds work to what a GPU could have done.
+// repaysStart adds work to largeWorkOnCPU, and reports whether the total justifies starting the GPU.
 func repaysStart(work float64) bool {
 	c, err := Chosen()
-	return err == nil && c.GPU != nil && forgone.Add(int64(work)) >= startWork
+	return err == nil && c.GPU != nil && largeWorkOnCPU.Add(int64(work)) >= startWork
 }
 
 func isHuge(work float64, operands []*Data) bool {
@@ -44,8 +44,9 @@ func isHuge(work float64, operands []*Data) bool {
 	return work >= hugeWork || work >= hugeWorkInPlace && float64(2*uploads) <= work
 }
 
-// StartForHost places an operation whose result the host needs, and which on a GPU would send the given number of
-// values over the bus. That costs more than the CPU's work, unless it saves a larger download.
+// StartForHost places an operation whose result the host needs. transfers is how many values it would move between host
+// and GPU. Moving them is slower than computing on the CPU, so the GPU is used only if the CPU would have to download at
+// least as many operand values.
 func StartForHost(op string, transfers int, operands ...*Data) Job {
 	return place(op, valuesOnGPU(operands) >= max(transfers, smallWork))
 }
@@ -71,7 +72,7 @@ func place(op string, wantGPU bool) Job {
 	c, err := Chosen()
 	fault.Check(op, err)
 	if c.GPU != nil && (wantGPU || c.Mode == CUDA) {
-		forgone.Store(startWork)
+		largeWorkOnCPU.Store(startWork)
 		return Job{op, c.GPU}
 	}
 	return Job{Op: op}

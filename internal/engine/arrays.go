@@ -16,7 +16,7 @@ type Arrays interface {
 	Measure(kind Measure, x, y Vector, scale float64) (complex128, error)
 }
 
-// Fold is a plan with its inputs, on a table that has at least one row and one column.
+// Fold is a plan with its inputs, on a matrix that has at least one row and one column.
 type Fold struct {
 	fold.Plan
 	Inputs     []FoldInput

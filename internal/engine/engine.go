@@ -76,7 +76,7 @@ type Functions interface {
 	// Apply runs a stencil over a. A bilinear table also reads row j of b for block j; then both operands cover dst,
 	// and their weights are 1. For a linear table b is the zero Operand.
 	Apply(dst Rows, a, b Operand, s Stencil) error
-	// Resample expands src, which lives on from, on the cells of to from first on, which refine it.
+	// Resample re-expands src, whose mesh is from, on the cells [first, first+dst.Len) of the finer mesh to.
 	// Cells outside from get zeros.
 	Resample(dst Rows, to mesh.Mesh, first int, src Rows, from mesh.Mesh) error
 	// Convolve convolves two functions on cells of width step, by the direct sum or through an FFT.

@@ -34,9 +34,9 @@ func (s *System) Sides() int {
 	return 1
 }
 
-// Recurrence is a System with its boundary. The state that enters a line is Start times a vector: the line's Order
-// values in Given if there are any, and otherwise the state that the Lead samples before the line leave behind.
-// Only a stable system has a Lead.
+// Recurrence is a System with its boundary condition. A line's initial state is Start times a vector: the line's Order
+// values in Given if there are any, and otherwise the state after filtering the lead, which is the Lead samples of the
+// extension before the line. Only a stable system has a lead.
 type Recurrence struct {
 	*System
 	Reversed  bool // lines, also those of Given, are read and written from their ends

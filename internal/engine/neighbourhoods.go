@@ -7,7 +7,7 @@ type Neighbourhoods interface {
 	// Vandermonde writes the value of monomial j at point i in column j of row i. A row of basis holds a scalar and
 	// then an exponent for each coordinate of a point.
 	Vandermonde(dst, points, basis Rows) error
-	// Weigh solves for each target's row of weights. Unless all is well, it reports the first target that failed.
+	// Weigh solves for each target's row of weights. It returns the first target that failed, or NoFailure.
 	Weigh(dst Rows, m Moments) (Failure, error)
 	// Gather writes w_0·f_0 + Σ w_j·(f_j − f_0) for each row of weights, where f_j is the value at neighbour j.
 	Gather(dst, weights, neighbours, values Rows) error
@@ -21,7 +21,7 @@ type Neighbourhoods interface {
 // target lies on. Polynomials are centred on that neighbour, and scaled so that all neighbours lie in [−1, 1].
 type Moments struct {
 	Points, Targets Rows    // coordinates, in multiples of Unit
-	Unit            float64 // the length that derivatives are taken by is Unit times that of the coordinates
+	Unit            float64 // a coordinate of 1 is this long, in the units that derivatives are taken in
 	Neighbours      Rows    // for each target, nearest first: see Indices
 	Reaches         Rows    // for each target, the square of its reach
 	Degree          int

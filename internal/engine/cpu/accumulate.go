@@ -16,7 +16,7 @@ import (
 func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 	grain := parallel.Grain(2 * dst.Width)
 	links := parallel.Chunks(dst.Len, grain) - 1
-	totals := make([]atomic.Pointer[rounding.Total], dst.Members()*links) // up to the end of each chunk but a member's last
+	totals := make([]atomic.Pointer[rounding.Total], dst.Members()*links) // the integral up to the end of each chunk, except a member's last
 	parallel.ForEach(dst.Members(), dst.Len, grain, func(member, from, to int) {
 		dst, src, m := dst.Member(member), src.Member(member), m // taking the address of a copy keeps m off the heap
 		totals := totals[member*links:][:links]
@@ -26,7 +26,8 @@ func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 			own = integral(&engine.Operand{Rows: src, Weight: 1}, &m, from, to)
 		}
 		if c > 0 {
-			// Chunks start in order, so that one is under way. Sleeping would add a wake-up to every link of the chain.
+			// Chunks start in order, so the previous one is already running. Spin, because sleeping would add a wake-up
+			// to every chunk's wait.
 			for totals[c-1].Load() == nil {
 				runtime.Gosched()
 			}
@@ -45,8 +46,8 @@ func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 	return nil
 }
 
-// accumulateRun writes the antiderivative on the cells between a few breakpoints, from the given level, and returns
-// their integral.
+// accumulateRun writes the antiderivative on the cells that breaks bounds, starting at row from with the value level. It
+// returns the integral over those cells.
 func accumulateRun(dst, src *engine.Rows, from int, breaks []float64, level float64) (sum float64) {
 	in, out := src.Host[from*src.Width:], dst.Host[from*dst.Width:]
 	for i, right := range breaks[1:] {

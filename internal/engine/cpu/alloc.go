@@ -12,7 +12,8 @@ func Unzeroed(n int) []float64 {
 	if n == 0 {
 		return []float64{}
 	}
-	// A Builder is the one public way to such memory. It comes from the heap, aligned, as its size is a multiple of 8.
+	// strings.Builder is the only public way to get unzeroed memory. It is on the heap, and aligned because its size is a
+	// multiple of 8.
 	var memory strings.Builder
 	memory.Grow(8 * n)
 	memory.WriteByte(0)

@@ -2,7 +2,7 @@ package cpu
 
 import "github.com/piecewisepoly/piecewise/internal/mesh"
 
-// breakRoom holds the breakpoints of a run of cells. Finding them together is much quicker than asking the mesh for each.
+// breakRoom is a buffer for the breakpoints of a run of cells. Computing them together is much faster than one by one.
 type breakRoom [run + 1]float64
 
 // of returns the breakpoints of m's cells [from, to), read-only until the next call.
@@ -15,7 +15,7 @@ func (room *breakRoom) of(m *mesh.Mesh, from, to int) []float64 {
 		breaks[i] = m.Break(from + i)
 	}
 	if from == 0 {
-		breaks[0] = m.Lo // which the formula may miss
+		breaks[0] = m.Lo // the formula may round differently at the end
 	}
 	return breaks
 }

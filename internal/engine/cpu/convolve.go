@@ -36,8 +36,8 @@ func (Engine) Convolve(dst, a, b engine.Rows, step float64, fft bool) error {
 // pairSlack is how many values beyond a set of pair sums may be overwritten.
 const pairSlack = 3
 
-// pairSums sets sums[m·b.Width+n] to Σ a_i[m]·b_j[n] over the cells with i+j = r. It adds in runs, to slow the growth
-// of rounding error; those after the first pass through spare.
+// pairSums sets sums[m·b.Width+n] to Σ a_i[m]·b_j[n] over the cells with i+j = r. It sums in blocks, to slow the growth
+// of rounding error; spare holds each block after the first.
 func pairSums(sums, spare []float64, a, b *engine.Rows, r int) {
 	first, end := max(0, r-b.Len+1), min(a.Len, r+1)
 	if first >= end {

@@ -12,13 +12,14 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine"
 )
 
-// convolveFFT transforms each coefficient along the cells. The table then acts on one frequency at a time, where
-// moving on by a cell is a factor. A channel of n complex values holds 2n cells, just as they lie in memory.
+// convolveFFT transforms each channel: the sequence of one Legendre coefficient over all cells. The table then acts on
+// each frequency separately, where a shift by one cell is a phase factor. The 2n real values of a channel are read as n
+// complex ones.
 func convolveFFT(dst, a, b engine.Rows, step float64) error {
 	n, cores := engine.TransformLength(dst.Len), runtime.GOMAXPROCS(0)
 	perWorker := max(parallel.Chunks(dst.Width, cores), parallel.Grain(16*n)) // channels; each worker needs a spare one
 	buffers := dst.Width + parallel.Chunks(dst.Width, perWorker)
-	share := parallel.Chunks(dst.Members(), cores) // the members that take turns in one set of buffers
+	share := parallel.Chunks(dst.Members(), cores) // how many members reuse one set of buffers
 	if err := limit.Values(2*n, parallel.Chunks(dst.Members(), share)*buffers+1); err != nil {
 		return err
 	}
@@ -57,7 +58,7 @@ func convolveChannels(dst, a, b engine.Rows, step float64, channels [][]complex1
 	parallel.For(dst.Len, grain, func(from, to int) {
 		for k, channel := range channels {
 			for i, v := range cellsOf(channel)[from:to] {
-				dst.Host[(from+i)*dst.Width+k] = legendre.Sign(from+i) * v * (1 / float64(n)) * step // the sign conjugates
+				dst.Host[(from+i)*dst.Width+k] = legendre.Sign(from+i) * v * (1 / float64(n)) * step // negating the odd cells takes the complex conjugate
 			}
 		}
 	})
@@ -85,7 +86,8 @@ func mixSpectra(channels [][]complex128, widthA int, table *legendre.Table) {
 		scratch := make([]complex128, 4*width+2*widthA*(width-widthA))
 		low, high, outLow, outHigh := scratch[:width], scratch[width:2*width], scratch[2*width:3*width], scratch[3*width:4*width]
 		for f := from; f < to; f++ {
-			// Frequencies f and n−f of a channel hold those of its even and odd cells, and so f and f+n of all cells.
+			// Frequencies f and n−f give the spectra of the even and the odd cells, and from those the frequencies f and
+			// f+n of the real sequence.
 			mirror, delay := (n-f)%n, cmplx.Rect(1, -math.Pi*float64(f)/float64(n))
 			for k, channel := range channels {
 				z, opposite := channel[f], cmplx.Conj(channel[mirror])
@@ -102,8 +104,8 @@ func mixSpectra(channels [][]complex128, widthA int, table *legendre.Table) {
 	})
 }
 
-// mixFrequency applies the table to one frequency. The part that falls in the following cell adds to a term or takes
-// from it, by the parity of its indices, so each product is kept in both forms.
+// mixFrequency applies the table at one frequency. A pair of cells also contributes to the next cell, with a sign set by
+// the parity of the term's indices, so each product is formed with both 1 + delay and 1 − delay.
 func mixFrequency(out, a, b []complex128, delay complex128, table *legendre.Table, products []complex128) {
 	pairs := len(a) * len(b)
 	for m, x := range a {

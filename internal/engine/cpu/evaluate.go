@@ -26,7 +26,7 @@ func (Engine) Evaluate(dst, xs, src engine.Rows, m mesh.Mesh, outside engine.Out
 	return nil
 }
 
-// Place returns the cell and the place in it that give a function's value at x. Where no cell does, it returns the value.
+// Place returns the cell and the local coordinate t at which to evaluate for x. If no cell applies, it returns the value.
 func Place(m *mesh.Mesh, x float64, outside engine.Outside) (cell int, t, value float64, inside bool) {
 	if outside != engine.Zero && m.N > 0 {
 		x = outside.Point(x, m.Lo, m.Hi)

@@ -25,7 +25,7 @@ type places struct {
 // locator describes a mesh to the assembly.
 type locator struct {
 	keepFrom, keepTo float64
-	density          float64 // cells to the unit
+	density          float64 // cells for each unit of length
 	first, last      float64 // the formula's index of the first cell, and the number of cells less one
 	rowBytes         float64
 	origin, step     float64
@@ -88,8 +88,8 @@ func (p *places) evaluate(dst []float64, src *engine.Rows) {
 	}
 }
 
-// prefetch asks for both ends of scattered rows in a table too large for the nearer caches. Only middling rows gain:
-// the processor already looks past several short ones, and long ones keep its memory busy.
+// prefetch loads both ends of scattered rows, if the coefficients are too many for the inner caches. Only rows of medium
+// width gain: out-of-order execution already overlaps short ones, and long ones saturate memory.
 func (p *places) prefetch(n int, src *engine.Rows) {
 	const farValues, widest = 1 << 19, 12
 	span := p.offset[n-1] - p.offset[0]
@@ -97,7 +97,7 @@ func (p *places) prefetch(n int, src *engine.Rows) {
 		return
 	}
 	prefetchRows(&src.Host[src.Width-1], &p.offset[0], n)
-	if src.Width != 8 { // or a row is one cache line
+	if src.Width != 8 { // a row of 8 values is a single cache line
 		prefetchRows(&src.Host[0], &p.offset[0], n)
 	}
 }

@@ -25,7 +25,7 @@ func timesMinusI(z complex128) complex128 { return complex(imag(z), -real(z)) }
 // also returns the one that does not hold the result. gonum's FFT takes several times as long.
 func transform(x, spare, roots []complex128) (result, other []complex128) {
 	n, quarter := len(x), len(x)/4
-	run := 1 // of neighbouring values that share their roots
+	run := 1 // how many neighbouring values share their twiddle factors
 	for ; n/run%4 == 0; run *= 4 {
 		x0, x1, x2, x3 := x[:quarter], x[quarter:][:quarter], x[2*quarter:][:quarter], x[3*quarter:][:quarter]
 		for start := 0; start < quarter; start += run {
@@ -55,7 +55,7 @@ func transform(x, spare, roots []complex128) (result, other []complex128) {
 	return x, spare
 }
 
-// lastPass transforms, in place, each set of values that lie a run apart. They are 3 or 5.
+// lastPass is the final pass, of radix len(x)/run, which is 3 or 5. It works in place.
 func lastPass(x []complex128, run int, roots []complex128) {
 	w1 := roots[run]
 	if len(x) == 3*run {

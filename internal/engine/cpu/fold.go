@@ -9,27 +9,28 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine/fold"
 )
 
-// foldTasks is how many tasks a few long lines are cut in. It does not depend on the cores, so nor does a sum's order.
+// foldTasks is how many tasks a few long lines are split into. It is fixed, so that the order of a sum does not depend on
+// the number of cores.
 const foldTasks = 256
 
 const (
-	mostLines       = 4 * tileSize // of a task; so many columns are read in long runs
-	shortestColumns = 256          // of a task, so that the parts' results are small beside the matrix
+	mostLines       = 4 * tileSize // in one task; large, so that column sums read long contiguous runs
+	shortestColumns = 256          // least rows in a task on columns, so that partial results stay small
 )
 
-// Fold implements engine.Engine. A task takes some lines, or one part of each, a tile at a time.
+// Fold implements engine.Engine. A task reduces a group of lines, or the same part of each, one tile at a time.
 func (Engine) Fold(dst []engine.Rows, f engine.Fold) error {
 	lines, length := f.Lines()
 	group, shortest := min(max(rowsAcross, parallel.Grain(length)), mostLines), 1
 	if f.Columns {
-		// A part of many columns costs more to keep and merge, so it is longer, if that leaves enough parts.
+		// Partial results for many columns cost more to store and merge, so use longer parts, as long as enough remain.
 		group, shortest = mostLines, max(shortestColumns, min(lines/4, mostLines/4, length/16))
 	}
 	group = min(group, lines)
 	groups := parallel.Chunks(lines, group)
 	span := max(shortest, parallel.Grain(group), parallel.Chunks(length, parallel.Chunks(foldTasks, groups)))
 	parts := parallel.Chunks(length, span)
-	grain := max(parallel.Grain(group*min(span, length)), groups*parts/foldTasks) // each chunk makes a tile
+	grain := max(parallel.Grain(group*min(span, length)), groups*parts/foldTasks) // each chunk allocates a tile
 
 	finish := func(first int, found [][]running) {
 		for r, result := range f.Results {
@@ -76,13 +77,14 @@ func mergeParts(results []fold.Result, parts [][][]running) [][]running {
 	return parts[0]
 }
 
-// running is the reduction of a line so far: a total, or in Sum the largest term, first seen at an index.
+// running is the reduction of a line so far. For a sum it is the Total. For a maximum, Sum is the largest term and at is
+// its first index.
 type running struct {
 	rounding.Total
 	at int
 }
 
-// offer takes a term that comes after all those seen.
+// offer updates a maximum with x, whose index is above all those seen. A NaN wins, and stays.
 func (s *running) offer(x float64, at int) {
 	if !(x < s.Sum) && !math.IsNaN(s.Sum) {
 		if x != s.Sum {
@@ -139,11 +141,11 @@ func downColumns(kind fold.Kind, states []running, terms []float64, index int) {
 	}
 }
 
-// placeSums sums tiles down the columns, one place at a time, and keeps what rounding drops. Its places are one row of a
-// task's columns, or the several whole rows that a tile of a narrow matrix has.
-type placeSums struct{ sums, lost []float64 }
+// columnSums holds a compensated sum for each position in a tile, so that columns are summed element-wise. The positions
+// are one row of a task's columns, or several whole rows of a narrow matrix.
+type columnSums struct{ sums, lost []float64 }
 
-func (p placeSums) add(first int, terms []float64) {
+func (p columnSums) add(first int, terms []float64) {
 	sums, lost := p.sums[first:], p.lost[first:]
 	for i := addCompensatedVectors(sums, lost, terms); i < len(terms); i++ {
 		sum, dropped := rounding.Sum(sums[i], terms[i])
@@ -151,8 +153,8 @@ func (p placeSums) add(first int, terms []float64) {
 	}
 }
 
-// moveTo adds so many rows of places to their columns' states, and clears them.
-func (p placeSums) moveTo(states []running, rows int) {
+// moveTo adds the given number of rows of sums to their columns' states, and clears them.
+func (p columnSums) moveTo(states []running, rows int) {
 	for row := range rows {
 		for j := range states {
 			at := row*len(states) + j

@@ -7,8 +7,8 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine/fold"
 )
 
-// A product of a matrix and a vector is bound by memory, which is quicker when several rows are read side by side, and
-// nothing is written. Each term is still rounded before it is added.
+// A matrix-vector product is bound by memory, so it reads several rows at once and stores no intermediate terms. Each
+// product is still rounded before it is added, as in the general path.
 const (
 	rowsAcross = 2  // in a sum along rows
 	rowsDown   = 4  // in a sum down columns
@@ -41,8 +41,9 @@ func (t *tile) product() (matrix, vector []float64) {
 	return nil, nil
 }
 
-// sumProduct does the leading rows of a block if the plan is such a product, and returns the first row that it left.
-// It cuts them in bands and takes a row of each at a time, so that even short rows are read in long runs.
+// sumProduct is the fast path for a matrix-vector product on the rows [top, bottom) and columns [left, right). It returns
+// the first row that it did not do. It splits the rows into bands and reads one row of each at a time, so that even short
+// rows give long sequential reads.
 func (t *tile) sumProduct(top, bottom, left, right int) int {
 	matrix, vector := t.product()
 	if matrix == nil || right-left < narrowest {
@@ -92,8 +93,8 @@ func dotRows(sums *[rowsAcross]float64, rows []float64, stride int, v []float64)
 	}
 }
 
-// addRows adds the multiples of rows that start stride values apart to the leading places.
-func (p placeSums) addRows(rows []float64, stride, width int, factors *[rowsDown]float64) {
+// addRows adds factors[r] times row r to the first width sums. The rows start stride values apart.
+func (p columnSums) addRows(rows []float64, stride, width int, factors *[rowsDown]float64) {
 	sums, lost := p.sums[:width], p.lost[:width]
 	done := addRowsVectors(sums, lost, rows, stride, factors)
 	for r, factor := range factors {

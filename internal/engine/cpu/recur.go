@@ -3,12 +3,13 @@ package cpu
 import (
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 )
 
-// filtering is one call of Recur. Each line is cut in tiles, the last of which is filled up from the extension.
-// On each side, the tiles are numbered in that side's direction, and those of the lead come before number 0.
+// filtering is one call of Recur. Each line is split into tiles, and the last is padded from the extension. Side 0 runs
+// forward and side 1 backward. Each numbers the tiles in its own direction, and the lead's tiles come before number 0.
 type filtering struct {
 	engine.Recurrence
 	dst, src              []float64
@@ -17,8 +18,8 @@ type filtering struct {
 	tile, tiles, leading  int // the samples of a tile, and the tiles of a line and of its lead
 }
 
-// Recur implements engine.Engine. Lines of several tiles take three steps: find the state that each tile leaves when it
-// starts from zero, carry the states along the line, and filter each tile from its true state.
+// Recur implements engine.Engine. Lines of several tiles take three steps: find each tile's final state from a zero
+// initial state, propagate the states along the line, and filter each tile from its true initial state.
 func (Engine) Recur(dst, src engine.Rows, lines engine.Lines, r engine.Recurrence) error {
 	f := &filtering{Recurrence: r, dst: dst.Host, src: src.Host, lines: lines, tile: min(lines.Len, filterTile)}
 	f.origin, f.across, f.along = lines.Layout(r.Reversed)
@@ -36,7 +37,7 @@ func (Engine) Recur(dst, src engine.Rows, lines engine.Lines, r engine.Recurrenc
 	f.eachTile(-f.leading, f.tiles+f.leading*(f.Sides()-1), false, func(w *filterScratch, line, tile int, x, _ []float64) {
 		for side := range f.Sides() {
 			if k := number(tile, side); k >= 0 && k < length {
-				sequence(line, side)[k] = f.leftBy(x, w.unused[:], side)
+				sequence(line, side)[k] = f.finalState(x, w.unused[:], side)
 			}
 		}
 	})
@@ -54,7 +55,7 @@ func (Engine) Recur(dst, src engine.Rows, lines engine.Lines, r engine.Recurrenc
 	return nil
 }
 
-// filter writes the outputs of one tile, given the state that enters it on each side.
+// filter writes the outputs of one tile, given its initial state on each side.
 func (f *filtering) filter(y, x []float64, entering func(side int) filterState) {
 	if f.TwoSided {
 		floats.ScaleTo(y, f.Direct, x)
@@ -67,11 +68,11 @@ func (f *filtering) filter(y, x []float64, entering func(side int) filterState) 
 	}
 }
 
-// leftBy returns the state that a tile leaves when it starts from zero. Samples out of reach count only if they are not
-// finite.
-func (f *filtering) leftBy(x, unused []float64, side int) (s filterState) {
+// finalState returns a tile's final state from a zero initial state. Samples more than Reach from the end have decayed
+// and are skipped, unless one is not finite.
+func (f *filtering) finalState(x, unused []float64, side int) (s filterState) {
 	if far := len(x) - f.Reach; f.Reach > 0 && far > 0 {
-		if sum := floats.Sum(x[side*f.Reach:][:far]); sum-sum == 0 {
+		if finite.Is(floats.Sum(x[side*f.Reach:][:far])) {
 			x = x[(1-side)*far:][:f.Reach]
 		}
 	}
@@ -79,7 +80,8 @@ func (f *filtering) leftBy(x, unused []float64, side int) (s filterState) {
 	return s
 }
 
-// carry replaces the state that each tile leaves from zero with the state that enters it, and returns the one after all.
+// carry replaces each tile's finalState with its true initial state, starting from s. It returns the state after the last
+// tile.
 func (f *filtering) carry(states []filterState, s filterState) filterState {
 	for k, own := range states {
 		states[k], s = s, s.times(f.Power(logFilterTile), f.Order)
@@ -88,7 +90,7 @@ func (f *filtering) carry(states []filterState, s filterState) filterState {
 	return s
 }
 
-// start returns the state that enters a line, given the one that its lead leaves.
+// start returns a line's initial state, given the state after its lead.
 func (f *filtering) start(line int, s filterState) filterState {
 	if f.Given.Len > 0 {
 		origin, across, along := engine.Lines{Count: f.lines.Count, Len: f.Order, Columns: f.lines.Columns}.Layout(f.Reversed)
@@ -102,7 +104,7 @@ func (f *filtering) start(line int, s filterState) filterState {
 	return s.times(f.Start, f.Order)
 }
 
-// entering returns the state that enters a line of one tile, whose lead is at most two tiles long.
+// entering returns the initial state of a line of one tile, whose lead is at most two tiles long.
 func (f *filtering) entering(w *filterScratch, line, side int) filterState {
 	var s filterState
 	x, first := w.lead[:f.Lead], -f.Lead

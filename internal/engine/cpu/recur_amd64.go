@@ -9,7 +9,7 @@ func (s *filterState) sweepFused(system *engine.System, y, x []float64, first, s
 	if !hasVectors || len(x) == 0 {
 		return false
 	}
-	// Through a table of functions, the state would move to the heap.
+	// A switch, because calling through a table of functions would move the state to the heap.
 	state, out, in, a, b, c := &s[0], &y[:len(x)][first], &x[first], &system.Powers[0], &system.In[0], &system.Out[0]
 	switch system.Order {
 	case 3:

@@ -5,8 +5,8 @@ import "github.com/piecewisepoly/piecewise/internal/engine"
 // filterState is the state of an engine.System, padded with zeros.
 type filterState [engine.MaxOrder]float64
 
-// times returns m·s for a square matrix. Zeros in s stay out of it, since a power of an unstable system may have
-// overflowed.
+// times returns m·s for a square matrix. It skips zeros in s, since a power of an unstable system may have overflowed,
+// and Inf·0 is NaN.
 func (s *filterState) times(m []float64, order int) (product filterState) {
 	for k, v := range s[:order] {
 		if v != 0 {
@@ -34,7 +34,7 @@ func (s *filterState) sweep(system *engine.System, y, x []float64, side int) {
 	}
 }
 
-// sweep1 takes two steps at a time, which halves the chain of operations that wait for each other.
+// sweep1 is sweep for order 1. It takes two steps at a time, which halves the dependency chain.
 func (s *filterState) sweep1(system *engine.System, y, x []float64, j, step int) {
 	a, in, out, v := system.Powers[0], system.In[0], system.Out[0], s[0]
 	y = y[:len(x)]

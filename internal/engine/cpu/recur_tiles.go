@@ -13,7 +13,7 @@ const (
 	filterBundle  = 8                  // columns that share a cache line, and so are copied together
 )
 
-// filterScratch holds tiles that do not lie in order in memory. The padding spreads them over the cache's sets.
+// filterScratch holds copies of tiles that are not contiguous in memory. The padding avoids cache set conflicts.
 type filterScratch struct {
 	x, y         [filterBundle][filterTile + 8]float64
 	lead, unused [2 * filterTile]float64
@@ -21,8 +21,8 @@ type filterScratch struct {
 
 var filterScratches = sync.Pool{New: func() any { return new(filterScratch) }}
 
-// eachTile visits the tiles from first to last−1 of every line, on every core. x has the tile's samples, and if write is
-// set, what visit puts in y goes to the result.
+// eachTile visits the tiles [first, last) of every line, in parallel. x has the tile's samples. If write is set, what
+// visit puts in y goes to the result.
 func (f *filtering) eachTile(first, last int, write bool, visit func(w *filterScratch, line, tile int, x, y []float64)) {
 	bundle, tiles := 1, last-first
 	if f.lines.Columns {

@@ -7,7 +7,8 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// cuts lists the cells of a run that are a part of a source cell. The assembly knows the layout: see asmgen.
+// cuts lists the target cells of a run that are a proper part of a source cell. The assembly knows the layout: see
+// asmgen.
 type cuts struct {
 	source, target       [run]int     // where the rows start
 	start, length, whole [run]float64 // of the part, from the source cell's left end; and that cell's width
@@ -32,8 +33,9 @@ func (Engine) Resample(dst engine.Rows, target mesh.Mesh, first int, src engine.
 	return nil
 }
 
-// find lists the cuts among the cells between some breakpoints, whose rows are dst's from the given one on, and writes
-// the rows of the others. It searches the source from a cell on, and returns the number of cuts and the cell reached.
+// find goes through the target cells that breaks bounds, whose rows start at row from of dst. It copies whole source
+// cells, zeroes cells outside the source, and lists the rest in c. The search of the source starts at cell. It returns
+// the number of cuts and the source cell reached.
 func (c *cuts) find(dst *engine.Rows, from int, breaks []float64, src *engine.Rows, source *mesh.Mesh, cell int) (n, reached int) {
 	if n = c.findVectors(dst.Width, from, breaks, source); n > 0 {
 		cell, from, breaks = c.source[n-1]/dst.Width, from+n, breaks[n:]

@@ -8,16 +8,16 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine/fold"
 )
 
-// tileSize is how many elements each step of a plan computes at once: enough to hide the choice of step, and few enough
-// to stay in the first cache.
+// tileSize is how many elements each step of a plan computes at once: enough to amortise the dispatch on the operation,
+// and few enough to stay in the L1 cache.
 const tileSize = 1024
 
-// tile evaluates a plan on a part of one row, or on several whole rows, so that a matrix's share is contiguous.
+// tile evaluates a plan on part of one row, or on several whole rows, so that the matrix elements are contiguous.
 type tile struct {
 	*engine.Fold
-	scratch, values [][]float64 // for each step; its values are in its scratch, or in an input
-	found           [][]running // for each result and line
-	sums            []placeSums // for each result that is a sum down columns
+	scratch, values [][]float64  // for each step; its values are in its scratch, or in an input
+	found           [][]running  // for each result and line
+	sums            []columnSums // for each result that is a sum down columns
 	borrowed        []*[]float64
 }
 
@@ -36,11 +36,11 @@ func newTile(f *engine.Fold) *tile {
 			}
 		}
 	}
-	t.sums = make([]placeSums, len(f.Results))
+	t.sums = make([]columnSums, len(f.Results))
 	for r, result := range f.Results {
-		if f.Columns && result.Kind == fold.Sum && f.Rows > 1 { // for one row, places would only double the work
-			places := min(max(tileSize, min(f.Cols, mostLines)), f.Rows*f.Cols)
-			t.sums[r] = placeSums{t.borrow(places), t.borrow(places)}
+		if f.Columns && result.Kind == fold.Sum && f.Rows > 1 { // for one row, columnSums would only double the work
+			size := min(max(tileSize, min(f.Cols, mostLines)), f.Rows*f.Cols)
+			t.sums[r] = columnSums{t.borrow(size), t.borrow(size)}
 			clear(t.sums[r].sums)
 			clear(t.sums[r].lost)
 		}
@@ -48,8 +48,8 @@ func newTile(f *engine.Fold) *tile {
 	return t
 }
 
-// borrow returns n values with arbitrary contents, until the tile is released. New ones would cost a page fault each
-// 4 KiB.
+// borrow returns n pooled values with arbitrary contents, valid until release. New memory would cost a page fault for
+// every 4 KiB.
 func (t *tile) borrow(n int) []float64 {
 	scratch := borrow(n)
 	t.borrowed = append(t.borrowed, scratch)
@@ -64,7 +64,7 @@ func (t *tile) release() {
 
 func (t *tile) input(s fold.Step) []float64 { return t.Inputs[s.A].Data.Host[t.Inputs[s.A].Offset:] }
 
-// reduce reduces the lines from first to last−1, from index start to end−1. The next call reuses the result.
+// reduce reduces the elements [start, end) of the lines [first, last). The next call overwrites the result.
 func (t *tile) reduce(first, last, start, end int) [][]running {
 	t.reset(last-first, start)
 	top, bottom, left, right := first, last, start, end

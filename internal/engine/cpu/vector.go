@@ -133,7 +133,7 @@ func (Engine) Measure(kind engine.Measure, x, y engine.Vector, scale float64) (c
 }
 
 func measure[P part](kind engine.Measure, x, y []P, isComplex bool, scale float64) complex128 {
-	// combine reduces the values of the runs of at most step parts from first to last−1.
+	// combine splits [first, last) into runs of at most step, and reduces their values.
 	combine := func(first, last, step int, value func(from, to int) complex128) complex128 {
 		var re, im rounding.Total
 		for from := first; from < last; from += step {
@@ -150,7 +150,7 @@ func measure[P part](kind engine.Measure, x, y []P, isComplex bool, scale float6
 	parallel.For(len(x), vectorGrain, func(first, last int) {
 		step := 2 * run
 		if kind == engine.Inner && !isComplex {
-			step = max(step, streamed(doubles(x[first:last]))) // the fewer the calls, the better memory is kept busy
+			step = max(step, streamed(doubles(x[first:last]))) // longer calls use memory bandwidth better
 		}
 		chunks[first/vectorGrain] = combine(first, last, step, func(from, to int) complex128 {
 			if kind == engine.Inner {

@@ -64,7 +64,7 @@ func rowsOf(values []float64, width int) engine.Rows {
 	return engine.Rows{Host: values, Len: len(values) / width, Width: width}
 }
 
-// spoil replaces one value in so many with an awkward one.
+// spoil replaces a fraction of the values with edge cases.
 func spoil(random *rand.Rand, values []float64, oneIn int, with ...float64) {
 	for i := range values {
 		if random.IntN(oneIn) == 0 {
@@ -217,14 +217,14 @@ func TestElementwiseLoopsAgreeToTheBit(t *testing.T) {
 		}
 		agree(t, "compensated sums", 2*n, 0, func(dst []float64) error {
 			copy(dst, b)
-			placeSums{dst[:n], dst[n:]}.add(0, a)
+			columnSums{dst[:n], dst[n:]}.add(0, a)
 			return nil
 		})
 		rows, factors := randomRows(random, rowsDown, n+3).Host, (*[rowsDown]float64)(randomRows(random, rowsDown, 1).Host)
 		spoil(random, rows, 20, awkward...)
 		agree(t, "compensated multiples", 2*n, 0, func(dst []float64) error {
 			copy(dst, b)
-			placeSums{dst[:n], dst[n:]}.addRows(rows, n+3, n, factors)
+			columnSums{dst[:n], dst[n:]}.addRows(rows, n+3, n, factors)
 			return nil
 		})
 		agree(t, "scaled modulus", n, 0, func(dst []float64) error {

@@ -49,7 +49,7 @@ func clenshaw4(dst *float64, n int, rows *float64, places *int, steps *float64)
 //go:noescape
 func clenshaw(dst *float64, n int, rows *float64, places *int, steps *float64, width int)
 
-// prefetchRows asks for the cache lines at n places' offsets from rows.
+// prefetchRows prefetches the cache lines at n offsets from rows.
 //
 //go:noescape
 func prefetchRows(rows *float64, places *int, n int)
@@ -159,7 +159,7 @@ func streamDiv(out *float64, a *float64, b *float64, n int)
 //go:noescape
 func streamScaledAbs(out *float64, a *float64, n int, scale float64)
 
-// streamAddCompensated adds n values to as many sums, and what rounding drops to lost.
+// streamAddCompensated adds n values to as many sums, and the rounding errors to lost.
 //
 //go:noescape
 func streamAddCompensated(sums *float64, lost *float64, a *float64, n int)
@@ -179,7 +179,7 @@ func streamDot(a *float64, b *float64, n int, scale float64) float64
 //go:noescape
 func streamDotRows(out *float64, rows *float64, stride int, v *float64, n int)
 
-// addRows adds n values of the multiples of four rows to as many sums, and what rounding drops to lost.
+// addRows adds n values of the multiples of four rows to as many sums, and the rounding errors to lost.
 //
 //go:noescape
 func addRows(sums *float64, lost *float64, rows *float64, stride int, factors *float64, n int)

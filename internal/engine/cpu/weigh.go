@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/basis/monomial"
 	"github.com/piecewisepoly/piecewise/internal/engine"
@@ -25,9 +26,9 @@ func (Engine) Weigh(dst engine.Rows, m engine.Moments) (engine.Failure, error) {
 	return slices.Min(failures), nil
 }
 
-// localFit is the room to solve for one target. With A the windowed Vandermonde matrix and b the operator applied to
-// each term, the weights are e·z for the shortest z with Aᵀz = b. The nearest neighbour's row of A is (e_0, 0, …, 0),
-// and is kept apart from the others.
+// localFit is the workspace for one target. With A the windowed Vandermonde matrix and b the operator applied to each
+// term, the weights are e·z for the minimum-norm z with Aᵀz = b. The nearest neighbour's row of A is (e_0, 0, …, 0), and
+// is stored separately.
 type localFit struct {
 	*engine.Moments
 	terms   []monomial.Term
@@ -51,7 +52,7 @@ func (f *localFit) weigh(weights []float64, i int) engine.Failure {
 	if boosted, floor := f.assemble(i); !f.factor(boosted, floor) {
 		return engine.Degenerate(i)
 	}
-	// Going backwards and taking out what z already has of each column makes up for Q's loss of orthogonality.
+	// Building z backwards, and subtracting its component along each column, corrects for Q's loss of orthogonality.
 	z, z0 := weights[1:], 0.0
 	clear(z)
 	for c := len(f.terms) - 1; c >= 0; c-- {
@@ -62,7 +63,7 @@ func (f *localFit) weigh(weights []float64, i int) engine.Failure {
 	}
 	floats.Mul(z, f.window)
 	weights[0] = f.Operator[0]
-	if sum := floats.Sum(weights); sum-sum != 0 {
+	if !finite.Is(floats.Sum(weights)) {
 		return engine.Overflow(i)
 	}
 	return engine.NoFailure
@@ -113,7 +114,7 @@ func (f *localFit) assemble(i int) (boosted, floor float64) {
 		}
 	}
 	if nearest == 0 {
-		f.moments[0] = 0 // the point under the target takes it all
+		f.moments[0] = 0 // the target is a data point, whose weight alone gives the term of order 0
 	}
 	e0 := window(nearest)
 	return boost * e0, math.Sqrt(e0*e0+floats.Dot(f.window, f.window)) * (engine.MinPivot + engine.Rounding*size/scale)

@@ -89,8 +89,8 @@ func (e *Engine) do(steps func(c *call)) error {
 	return c.err
 }
 
-// step runs one driver call, unless an earlier one failed. The driver needs memory of its own, for code and for
-// threads' stacks, so if it finds none the pool gives up what is idle.
+// step runs one driver call, unless an earlier one failed. The driver needs memory of its own, for code and for threads'
+// stacks, so if it runs out the pool releases its idle blocks.
 func (c *call) step(doing string, run func() error) {
 	if c.err != nil {
 		return

@@ -17,7 +17,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// blocksFor returns how many blocks cover the items when each thread takes so many.
+// blocksFor returns how many blocks cover the items, at perThread items for each thread.
 func blocksFor(items, perThread int) int {
 	return max(1, parallel.Chunks(items, perThread*program.Threads))
 }

@@ -118,7 +118,7 @@ func (c *call) list(m *mesh.Mesh, search bool) deviceList {
 // deviceTable is a legendre.Table on the device. A legendre.Term has the layout of the kernels' Term.
 type deviceTable struct{ starts, terms *pool.Block }
 
-// maxCachedTerms holds the tables on the device to 64 MiB.
+// maxCachedTerms limits the tables on the device to 64 MiB.
 const maxCachedTerms = 1 << 22
 
 type tableCache struct {

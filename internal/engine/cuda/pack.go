@@ -22,7 +22,7 @@ func (e *Engine) EvaluatePack(dst, xs, which engine.Rows, p engine.Pack) error {
 
 // DotPack implements engine.Engine.
 func (e *Engine) DotPack(dst engine.Rows, p engine.Pack, f engine.Rows, m mesh.Mesh) error {
-	// Up to a warp shares a function, as far as the average one has work for it.
+	// Each function gets up to a warp of threads, depending on the average number of cells.
 	lanes := 1
 	for lanes < 32 && lanes*dst.Len < max(p.Cells.Len, m.N) {
 		lanes *= 2

@@ -16,7 +16,7 @@ func (e *Engine) Recur(dst, src engine.Rows, lines engine.Lines, r engine.Recurr
 	p := program.Recur(r, lines)
 	tiles, leading := parallel.Chunks(lines.Len, 1<<p.LogSteps), parallel.Chunks(r.Lead, 1<<p.LogSteps)
 	if r.Given.Len > 0 {
-		leading = 1 // an empty tile, which leaves the given state
+		leading = 1 // an empty lead tile, which supplies the given initial state
 	}
 	given := engine.Lines{Count: lines.Count, Len: r.Order, Columns: lines.Columns}
 	return e.do(func(c *call) {
@@ -61,7 +61,8 @@ func (c *call) systemTable(s *engine.System) *pool.Block {
 	return table
 }
 
-// carry replaces the state that each span of 2^logSpan samples leaves from zero with the state that enters it.
+// carry takes the final state of each span of 2^logSpan samples, computed from zero, and replaces it with the span's true
+// initial state.
 func (c *call) carry(s *engine.System, states *pool.Block, sequences, length, logSpan int) {
 	p := program.Carry(s.Order, sequences)
 	count := parallel.Chunks(length, 1<<p.LogSteps)

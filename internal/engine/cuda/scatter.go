@@ -25,7 +25,7 @@ func (e *Engine) Gather(dst, weights, neighbours, values engine.Rows) error {
 	})
 }
 
-// weighScratch holds the triangles of the targets in flight to 256 MiB.
+// weighScratch limits the triangular factors of the targets in progress to 256 MiB.
 const weighScratch = 1 << 25
 
 // Weigh implements engine.Engine.

@@ -68,7 +68,7 @@ func (c *compiler[D]) visit(n *Node[D]) int {
 	switch {
 	case n == nil:
 		step = c.input(&Node[D]{})
-	case n.Op == Scalar: // equal scalars stay apart, or their values would change the plan
+	case n.Op == Scalar: // equal scalars are not merged, so that the plan does not depend on their values
 		step = c.input(n)
 	case n.Op.IsInput():
 		if step, seen = c.byData[*n]; !seen {

@@ -10,7 +10,8 @@ const (
 	// collectEvery is how many bytes are handed out between collections. Taking that much from the driver costs about
 	// as long as collecting a small heap.
 	collectEvery = 256 << 20
-	// restFactor keeps a program with a large heap from spending more than a third of its time under collection.
+	// After a collection, the next waits restFactor times as long as that one took. So even a program with a large heap
+	// spends at most a third of its time collecting.
 	restFactor = 2
 )
 
@@ -18,7 +19,7 @@ const (
 type collector struct {
 	since int64 // bytes handed out since the last collection began
 	busy  atomic.Bool
-	news  atomic.Bool
+	ended atomic.Bool
 	next  atomic.Pointer[time.Time]
 }
 
@@ -35,10 +36,10 @@ func (c *collector) count(bytes int64) {
 		runtime.GC()
 		next := time.Now().Add(restFactor * time.Since(start))
 		c.next.Store(&next)
-		c.news.Store(true)
+		c.ended.Store(true)
 		c.busy.Store(false)
 	}()
 }
 
 // finished reports, once, that a collection has ended.
-func (c *collector) finished() bool { return c.news.Swap(false) }
+func (c *collector) finished() bool { return c.ended.Swap(false) }

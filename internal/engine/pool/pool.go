@@ -29,7 +29,7 @@ type Block struct {
 	whole *Block
 }
 
-// From returns the block's tail from so many bytes on, which keeps the block alive.
+// From returns the part of the block that starts at a byte offset. It keeps the whole block alive.
 func (b *Block) From(bytes int64) *Block { return &Block{Address: b.Address + uint64(bytes), whole: b} }
 
 // Usage counts bytes.
@@ -78,7 +78,7 @@ func (p *Pool) Get(bytes int64) (*Block, error) {
 	}
 	defer p.ahead.count(size)
 	if p.ahead.finished() {
-		// Blocks may have died since, so this count of the living can only lower the budget.
+		// More blocks may have died since that collection, so InUse is an overestimate and must not raise the budget.
 		p.sweep()
 		p.budget = min(p.budget, p.budgetFor(size))
 		if err := p.trim(p.budget); err != nil {
@@ -164,7 +164,7 @@ func (p *Pool) sweep() {
 	}
 }
 
-// collect finds every dead block, and sets the budget from what is alive, with the coming request.
+// collect reclaims every dead block, and sets the budget from the live bytes plus the coming request.
 func (p *Pool) collect(coming int64) {
 	runtime.GC()
 	p.sweep()

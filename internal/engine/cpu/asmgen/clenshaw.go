@@ -17,7 +17,7 @@ type lanes struct {
 	scale   uint8
 }
 
-// loadLanes takes the offsets, in units of scale bytes, from the field that lies so many bytes into a batch.
+// loadLanes reads four row offsets, in units of scale bytes, from the array at byte offset field in batch.
 func loadLanes(base, batch, i reg.Register, field int, scale uint8) lanes {
 	l := lanes{base: base, scale: scale}
 	for lane := range l.offsets {
@@ -72,7 +72,7 @@ func (l lanes) storePair(k int, low, high reg.VecVirtual) {
 	}
 }
 
-// store undoes single, and spoils v.
+// store is the inverse of single. It overwrites v.
 func (l lanes) store(k int, v reg.VecVirtual) {
 	for half := range 2 {
 		build.VMOVLPD(v.AsX(), l.at(2*half, k))
@@ -121,7 +121,7 @@ func clenshawFixed(width int) {
 			recur(b[k], s, b[k+1], b[k+2], rise[k], fall[k])
 		}
 		if width == 1 {
-			build.VORPD(compare(s, unordered, s), b[0], b[0]) // no arithmetic carries a NaN here
+			build.VORPD(compare(s, unordered, s), b[0], b[0]) // a constant does not depend on s, so NaN is propagated explicitly
 		}
 		storeKept(b[0], dst, places, i)
 	})
@@ -160,7 +160,7 @@ func clenshawAny() {
 }
 
 func prefetchRows() {
-	text("prefetchRows", "func(rows *float64, places *int, n int)", "asks for the cache lines at n places' offsets from rows.")
+	text("prefetchRows", "func(rows *float64, places *int, n int)", "prefetches the cache lines at n offsets from rows.")
 	rows, places := param("rows"), param("places")
 	eachVector(func(i reg.Register) {
 		l := loadLanes(rows, places, i, offsetAt, 1)

@@ -90,7 +90,7 @@ func (l *locating) field(f int) reg.VecVirtual {
 // load returns four points, having stored their keep masks. NaN is kept, so that it comes out as NaN.
 func (l *locating) load(i reg.Register) reg.VecVirtual {
 	x := build.YMM()
-	build.PREFETCHT0(element(l.xs, i, 2*8*batch)) // memory then works while this batch is evaluated
+	build.PREFETCHT0(element(l.xs, i, 2*8*batch)) // fetch later points while this batch is evaluated
 	build.VMOVUPD(element(l.xs, i, 0), x)
 	keep := into(build.VANDPD, compare(x, notLess, l.field(keepFrom)), compare(x, notGreater, l.field(keepTo)))
 	build.VMOVUPD(keep, element(l.places, i, keepAt))

@@ -7,7 +7,8 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
-// pairBlock sums the products of so many coefficients of a's cells, going up, with four of b's, going down.
+// pairBlock emits the sums of products of height coefficients of a's cells, in ascending order, with four of b's, in
+// descending order.
 func pairBlock(height int) {
 	text(fmt.Sprint("pairBlock", height), "func(sums, a, b *float64, count, widthA, widthB int, mask *int64)",
 		fmt.Sprintf("writes %d×4 pair sums, a row at a time. It reads only the coefficients of b that mask selects.", height))

@@ -81,7 +81,8 @@ func restrictCubics() {
 	})
 }
 
-// restrictRows keeps a vector for each place of the recurrence's two rows in scratch.
+// restrictRows emits legendre.Restrict for four cuts at once. scratch holds the recurrence's two rows, one vector for
+// each coefficient.
 func restrictRows() {
 	text("restrictRows", restrictSignature+", width int, steps, timesS, scratch *float64)", "does n cuts as legendre.Restrict does.")
 	eachVector(func(i reg.Register) {
@@ -92,7 +93,7 @@ func restrictRows() {
 		build.LEAQ(operand.Mem{Base: b1, Disp: 32}, b2) // the rows are interleaved
 		build.LEAQ(element(in.base, k, -8), in.base)
 		build.VMOVUPD(in.single(0), operand.Mem{Base: b1})
-		build.XORQ(top, top) // 16 times the last place of b1
+		build.XORQ(top, top) // 16 times the last index of b1
 		build.SHLQ(operand.U8(4), k)
 		build.ADDQ(param("steps"), k)
 		place := func(row, j reg.Register, ahead int) operand.Mem {

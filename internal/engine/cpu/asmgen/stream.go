@@ -8,7 +8,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A stream's loop takes 16 values a turn, and asks for those that are streamAhead bytes on.
+// A streaming loop handles 16 values in each iteration, and prefetches streamAhead bytes ahead.
 const (
 	streamVectors = 4
 	streamAhead   = 2048
@@ -71,7 +71,7 @@ func streamScaledAbs() {
 }
 
 func streamAddCompensated() {
-	text("streamAddCompensated", "func(sums, lost, a *float64, n int)", "adds n values to as many sums, and what rounding drops to lost.")
+	text("streamAddCompensated", "func(sums, lost, a *float64, n int)", "adds n values to as many sums, and the rounding errors to lost.")
 	sums, lost, a := param("sums"), param("lost"), param("a")
 	stream(func(_ int, at func(reg.Register) operand.Mem) {
 		sum, dropped := twoSum(load(at(sums)), load(at(a)))
@@ -81,7 +81,8 @@ func streamAddCompensated() {
 	finish()
 }
 
-// twoSum spoils a and b. It takes two differences as exact multiply-adds, which have ports of their own.
+// twoSum emits Knuth's TwoSum, and overwrites a and b. Two subtractions are done as exact multiply-adds, which use other
+// execution ports than additions.
 func twoSum(a, b reg.VecVirtual) (sum, dropped reg.VecVirtual) {
 	sum = plus(a, b)
 	part := minus(sum, a)
@@ -92,7 +93,7 @@ func twoSum(a, b reg.VecVirtual) (sum, dropped reg.VecVirtual) {
 
 func addRows() {
 	text("addRows", "func(sums, lost, rows *float64, stride int, factors *float64, n int)",
-		"adds n values of the multiples of four rows to as many sums, and what rounding drops to lost.")
+		"adds n values of the multiples of four rows to as many sums, and the rounding errors to lost.")
 	sums, lost, rows, first := param("sums"), param("lost"), evenLanes(param("rows"), param("stride")), param("factors")
 	var factors [4]reg.VecVirtual
 	for r := range factors {
@@ -102,7 +103,7 @@ func addRows() {
 		sum, all := load(element(sums, i, 0)), load(element(lost, i, 0))
 		for r, factor := range factors {
 			var dropped reg.VecVirtual
-			build.PREFETCHT0(rows.at(r, 64)) // a short way only: further is slower than not asking
+			build.PREFETCHT0(rows.at(r, 64)) // only one cache line ahead: further is slower than no prefetch
 			sum, dropped = twoSum(sum, times(factor, rows.at(r, 0)))
 			all = plus(all, dropped)
 		}
@@ -121,7 +122,8 @@ func total(sums []reg.VecVirtual) reg.VecVirtual {
 	return high
 }
 
-// summing returns the sum of the terms. Sums ask for nothing ahead: the processor's own guesses are quicker.
+// summing emits a loop that returns the sum of the terms. It does not prefetch, as the hardware prefetcher is faster
+// here.
 func summing(term func(at func(reg.Register) operand.Mem) operand.Op) {
 	sums := zeros(streamVectors)
 	stream(func(v int, at func(reg.Register) operand.Mem) { build.VADDPD(term(at), sums[v], sums[v]) })

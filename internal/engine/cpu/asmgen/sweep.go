@@ -8,8 +8,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// sweep advances an engine.System of the given order, with its whole state in registers. Each sample waits for the
-// one before, so the gain is from fused steps rather than from lanes.
+// sweep advances an engine.System of the given order, with its whole state in registers. Each sample depends on the one
+// before, so the gain comes from fused multiply-adds, not from vector lanes.
 func sweep(order int) {
 	text(fmt.Sprint("fusedSweep", order), "func(state, y, x *float64, n, step int, a, in, out *float64)",
 		fmt.Sprintf("advances a system of order %d over n samples that lie step apart, and adds the outputs to y.", order))
@@ -36,7 +36,7 @@ func sweep(order int) {
 			}
 			return next
 		}
-		// A new value replaces the old once the row below has read that.
+		// Row i+1 still reads the old s[i], so each new value is stored one row late.
 		final, waiting := row(order-1, 0, order-1), row(0, 0, 1)
 		for i := 1; i < order-1; i++ {
 			next := row(i, i-1, i+1)

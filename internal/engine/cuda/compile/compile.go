@@ -84,7 +84,7 @@ func compile(source string, files []nvrtc.Include, options []string) (string, er
 	return strings.TrimRight(ptx, "\x00"), err
 }
 
-// seal returns the comment line that heads a cached file, by which a damaged one is known.
+// seal returns the checksum line that heads a cached file, so that damage is detected.
 func seal(ptx []byte) []byte { return fmt.Appendf(nil, "// sha256 %x", sha256.Sum256(ptx)) }
 
 func load(path string) (string, bool) {

@@ -35,13 +35,13 @@ func TuningFor(f *engine.Fold) FoldTuning {
 	return FoldTuning{Across: 64, Width: 2, Batch: 4, Blocks: 4096, Order: Interleaved}
 }
 
-// FoldLayout is a tuning fitted to one table. fold.cu explains the fields.
+// FoldLayout is a tuning fitted to one matrix. fold.cu explains the fields.
 type FoldLayout struct {
 	Width, LogAcross, Groups, Parts    int
 	PartStep, LaneStep, Stride, Rounds int
 }
 
-// Fit narrows the block and the loads to what the table allows, and cuts long lines so that a few still fill the card.
+// Fit narrows the block and the loads to what the matrix allows, and splits long lines so that even a few fill the GPU.
 func (t FoldTuning) Fit(f *engine.Fold) FoldLayout {
 	l := FoldLayout{Width: t.Width}
 	misaligned := f.Cols
@@ -54,14 +54,14 @@ func (t FoldTuning) Fit(f *engine.Fold) FoldLayout {
 	packs := f.Cols / l.Width
 	var lanes, length int
 	if f.Columns {
-		// Too few rows for the lanes leave the block free to be wider.
+		// With few rows, a block spans more columns, so that no threads are idle.
 		l.LogAcross = LogThreads(min(packs, max(t.Across, Threads*t.Batch/f.Rows)))
 		lanes, length, l.Groups = Threads>>l.LogAcross, f.Rows, parallel.Chunks(packs, 1<<l.LogAcross)
 	} else {
 		l.LogAcross = LogThreads(min(parallel.Chunks(packs, t.Batch), max(t.Across, Threads/f.Rows)))
 		lanes, length, l.Groups = 1<<l.LogAcross, packs, parallel.Chunks(f.Rows, Threads>>l.LogAcross)
 	}
-	const fewestBatches = 4 // for each thread of a part, to repay the second kernel
+	const fewestBatches = 4 // for each thread of a part, or splitting is not worth the merge kernel
 	l.Parts = max(1, min(t.Blocks/l.Groups, length/(lanes*t.Batch*fewestBatches)))
 	l.Rounds = parallel.Chunks(length, l.Parts*lanes)
 	switch t.Order {
@@ -75,5 +75,5 @@ func (t FoldTuning) Fit(f *engine.Fold) FoldLayout {
 	return l
 }
 
-// LogThreads returns the exponent of the least power of two that covers n ≥ 1 threads, or a whole block.
+// LogThreads returns ⌈log₂ min(n, Threads)⌉, for n ≥ 1.
 func LogThreads(n int) int { return bits.Len(uint(min(n, Threads) - 1)) }

@@ -15,7 +15,7 @@ type Teams struct {
 const (
 	logWarp      = 5
 	logTeamItems = 4 // steps for each thread
-	// coalescing is how many sequences side by side fill whole sectors of memory when each thread takes its own.
+	// coalescing is the least number of adjacent sequences for which one thread each gives coalesced memory access.
 	coalescing = 8
 )
 

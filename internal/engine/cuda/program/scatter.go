@@ -10,8 +10,8 @@ import (
 // The shapes of work on scattered points.
 const (
 	GatherLanes = 8 // threads that share a row of weights
-	weighBatch  = 4 // rows that one sweep of reflections folds into a triangle
-	// maxLocalTerms is the largest basis whose triangle a thread keeps to itself.
+	weighBatch  = 4 // rows that one Householder sweep merges into the triangular factor
+	// maxLocalTerms is the largest basis whose triangular factor stays in a thread's local storage.
 	maxLocalTerms = 15
 )
 
