@@ -16,7 +16,7 @@ import (
 	"github.com/piecewisepoly/piecewise/ppoly/wavelet"
 )
 
-// A view is one output. Its text form costs no drawing.
+// A view is one output. Its text form is made without drawing anything.
 type view interface {
 	fmt.Stringer
 	message() pipe.Message

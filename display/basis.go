@@ -19,7 +19,7 @@ const (
 	maxFamilyLabels = 10 // as many as a Figure would otherwise number from 1
 )
 
-// familyPlot draws every function of a basis, or of a large one an evenly spaced choice from the first to the last.
+// familyPlot draws every function of a basis. Of a large basis it draws an evenly spaced subset, including both ends.
 func familyPlot(b family) *Figure {
 	fig, n := Plot().Title(b.String()), b.Len()
 	shown := min(n, maxFamilyCurves)

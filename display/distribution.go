@@ -32,7 +32,7 @@ func densityPlot(ds ...dist.Dist) *Figure {
 	fig := Plot().YLabel("density")
 	from, to := math.Inf(1), math.Inf(-1)
 	for _, d := range ds {
-		// A light tail is followed until it vanishes from sight. A heavy one would squeeze the rest into a spike.
+		// Show the tails out to probability 1e-5, but cut heavy ones, which would squeeze the bulk into a spike.
 		lo, hi := d.Quantile(0.05), d.InverseSurvival(0.05)
 		spread := hi - lo
 		lo, hi = max(d.Quantile(1e-5), lo-1.5*spread), min(d.InverseSurvival(1e-5), hi+1.5*spread)
@@ -46,7 +46,7 @@ func densityPlot(ds ...dist.Dist) *Figure {
 	return fig
 }
 
-// clipPoles lets a peak leave the picture if it is far above every bar of a fine histogram, and would flatten the rest.
+// clipPoles limits the vertical range if a peak is far above every bar of a fine histogram, and would flatten the rest.
 func clipPoles(fig *Figure, ds []dist.Dist, from, to float64) {
 	const bars = 100
 	width, tallest, peak := (to-from)/bars, 0.0, 0.0
@@ -65,7 +65,8 @@ func clipPoles(fig *Figure, ds []dist.Dist, from, to float64) {
 // summary has the quartiles, the central 95%, and the range that three standard deviations span in a normal distribution.
 func (d distribution) summary() Markup {
 	levels := []float64{0.00135, 0.025, 0.25, 0.5, 0.75, 0.975, 0.99865}
-	// Each place is rounded to the same decimal, about five digits of the spread, but keeps three of its own.
+	// All quantiles are rounded at the fifth digit of the interquartile range, but keep at least three significant
+	// digits.
 	spread := d.Quantile(0.75) - d.Quantile(0.25)
 	place := func(x float64) string {
 		digits := math.Floor(math.Log10(math.Abs(x))) - math.Floor(math.Log10(spread)) + 5

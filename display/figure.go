@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image/png"
 	"io"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/piecewisepoly/piecewise/display/internal/render"
 	"github.com/piecewisepoly/piecewise/internal/base/atomicfile"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/notebook/pipe"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
@@ -60,7 +60,7 @@ func (fig *Figure) Samples(label string, x, y []float64) *Figure {
 		panic(fault.New(op, fault.Invalid, "%d values of x and %d of y", len(x), len(y)))
 	}
 	for i := range x {
-		if math.IsNaN(x[i]) || math.IsNaN(y[i]) || math.IsInf(x[i], 0) || math.IsInf(y[i], 0) {
+		if !finite.All(x[i], y[i]) {
 			panic(fault.New(op, fault.Invalid, "sample %d is (%v, %v), which is not finite", i, x[i], y[i]))
 		}
 	}
@@ -112,7 +112,7 @@ func (fig *Figure) YRange(lo, hi float64) *Figure {
 }
 
 func checkedRange(op string, lo, hi float64) chart.Range {
-	if lo < hi && !math.IsInf(lo, 0) && !math.IsInf(hi, 0) {
+	if lo < hi && finite.All(lo, hi) {
 		return chart.Range{Lo: lo, Hi: hi}
 	}
 	panic(fault.New(op, fault.Invalid, "the range from %v to %v must be finite and increasing", lo, hi))

@@ -19,7 +19,7 @@ import (
 
 const (
 	cssDPI = 96
-	// maxInlineSVG bounds the drawing that a browser repeats at every scroll.
+	// maxInlineSVG limits the size of an SVG, because a browser redraws it at every scroll.
 	maxInlineSVG = 512 << 10
 )
 

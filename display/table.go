@@ -76,17 +76,17 @@ func shownBreak(f ppoly.Poly, i int) float64 {
 	return x
 }
 
-// shownCoeffs returns the powers of cell i, without the residue that converting to them leaves in place of zeros.
-// Those that overflow are infinite.
+// shownCoeffs returns cell i's coefficients in the power basis, with rounding noise set to zero. Those that overflow are
+// infinite.
 func shownCoeffs(f ppoly.Poly, i int) []float64 {
-	// The Legendre row measures the cell's values; the powers can be far larger.
+	// The cell's size is taken from its Legendre row, because power coefficients can be far larger than its values.
 	row := make([]float64, f.Degree()+1)
 	f.LegendreInto(row, i)
 	size := 0.0
 	for _, c := range row {
 		size = max(size, math.Abs(c))
 	}
-	// Powers are at most 2^650 times the row, so a large row is converted at a safe size.
+	// Power coefficients are at most 2^650 times the row, so a large row is scaled down before it is converted.
 	unit := 1.0
 	if size > 0x1p300 {
 		unit = 0x1p700
@@ -112,7 +112,7 @@ func count(n int, noun string) string {
 
 func sixDigits(x float64) string { return strconv.FormatFloat(x+0, 'g', 6, 64) }
 
-// position keeps every digit, and writes large whole numbers out.
+// position formats x with all its digits, and large whole numbers without an exponent.
 func position(x float64) string {
 	if size := math.Abs(x); size == 0 || size >= 1e-4 && size < 1e16 {
 		return strconv.FormatFloat(x+0, 'f', -1, 64)

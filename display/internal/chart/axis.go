@@ -27,7 +27,7 @@ func (r Range) with(v float64) Range {
 
 func (r Range) union(s Range) Range { return Range{min(r.Lo, s.Lo), max(r.Hi, s.Hi)} }
 
-// unit maps the range onto [0, 1]. All drawing is in these units, so that neither position nor amplitude matters.
+// unit maps the range onto [0, 1]. All drawing uses these unit coordinates, so it works at any offset and scale.
 func (r Range) unit(v float64) float64 {
 	if span := r.Hi - r.Lo; span <= math.MaxFloat64/4 {
 		return (v - r.Lo) / span
@@ -40,20 +40,20 @@ type axis struct {
 	Range
 	margin float64
 
-	// A user's own axis may be bent, as a logarithmic one is, and may run backwards.
-	bend     func(float64) float64
-	reversed bool
+	// A user's own axis may be nonlinear, as a logarithmic one is, and may run backwards.
+	transform func(float64) float64
+	reversed  bool
 }
 
 func (a axis) unit(v float64) float64 {
-	if a.bend != nil {
-		return a.bend(v)
+	if a.transform != nil {
+		return a.transform(v)
 	}
 	return a.Range.unit(v)
 }
 
-// share returns how far along the drawn axis, margins included, the unit u lies.
-func (a axis) share(u float64) float64 {
+// fraction converts the unit coordinate u to a fraction of the drawn axis, margins included.
+func (a axis) fraction(u float64) float64 {
 	if a.reversed {
 		u = 1 - u
 	}
@@ -62,8 +62,8 @@ func (a axis) share(u float64) float64 {
 
 func (a axis) shows(u float64) bool { return u >= -a.margin-1e-9 && u <= 1+a.margin+1e-9 }
 
-// ticks returns about n round values, in units. Where their labels would differ only in late digits,
-// they count from an offset, and the axis's label, which starts from name, says so.
+// ticks returns about n ticks at round values, in unit coordinates, and the axis's label. If the ticks would differ only
+// in late digits, an offset is subtracted from them and shown in the label, as in "x − 1000".
 func (a axis) ticks(n float64, label, name string) ([]plot.Tick, string) {
 	span := min(a.Hi-a.Lo, math.MaxFloat64)
 	offset := 0.0

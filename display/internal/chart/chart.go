@@ -112,12 +112,13 @@ func (s Spec) extent() Range {
 	}
 	if r.Lo == r.Hi { // samples in one place
 		reach := max(math.Abs(r.Lo)/2, 1)
-		return Range{finite(r.Lo - reach), finite(r.Hi + reach)}
+		return Range{clampToFinite(r.Lo - reach), clampToFinite(r.Hi + reach)}
 	}
 	return r
 }
 
-// fitValues takes in zero where that costs little room, or where the values differ only by rounding.
+// fitValues returns the vertical range for values in r. It includes zero if that at most doubles the range, or if the
+// values differ only by rounding.
 func fitValues(r Range) Range {
 	if r == noValues || r == (Range{}) {
 		return Range{-1, 1}
@@ -180,7 +181,7 @@ func (c *Chart) Draw(page draw.Canvas) {
 	}
 }
 
-// setAxis styles one of gonum's axes, which counts in units and carries our labels.
+// setAxis styles one of gonum's axes, which runs in unit coordinates and carries our tick labels.
 func setAxis(dst *plot.Axis, a axis, length, spacing vg.Length, label, name string) []plot.Tick {
 	restyle := func(style *text.Style, size vg.Length) {
 		own := textStyle(size, style.XAlign)

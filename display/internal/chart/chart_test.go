@@ -20,7 +20,7 @@ const testWidth, testHeight = 6.4 * vg.Inch, 3.4 * vg.Inch
 
 func chartOf(f ppoly.Poly) *Chart { return New(Spec{Series: []Series{{F: f}}}, testWidth) }
 
-// legendrePoly returns cells on [0, cells] whose rows fill sets.
+// legendrePoly returns a function on [0, cells], calling fill to set each Legendre row.
 func legendrePoly(cells, degree int, fill func(cell int, row []float64)) ppoly.Poly {
 	flat, rows := make([]float64, cells*(degree+1)), make([][]float64, cells)
 	for i := range rows {

@@ -12,19 +12,19 @@ const (
 	visibleJump = 1.0 / 400
 	// jumpClearance is the distance, in columns, within which jumps merge into a solid line.
 	jumpClearance = 4
-	// dwarfed is the share of a jump's size below which its neighbours do not count.
-	dwarfed = 1.0 / 8
+	// minorJump is the size, relative to a jump, below which nearby jumps are ignored.
+	minorJump = 1.0 / 8
 )
 
 // A curve is what is drawn of one function.
 type curve struct {
 	lines        [][]point
-	risers       [][]point // the faint verticals across jumps
+	risers       [][]point // the light vertical lines across jumps
 	knots        []point
 	open, closed []point
 }
 
-// newCurve joins a trace into lines, broken at the jumps that stand clear of others.
+// newCurve joins a trace into lines, broken at isolated jumps.
 // Outside its mesh the function is drawn as zero, if the vertical axis shows zero.
 func newCurve(t *trace, x, y axis) curve {
 	visible := 2 * visibleJump * (y.Hi/2 - y.Lo/2)
@@ -38,7 +38,7 @@ func newCurve(t *trace, x, y axis) curve {
 	}
 
 	c := curve{lines: [][]point{nil}}
-	isJump := clearJumps(parts, visible, jumpClearance*t.column)
+	isJump := isolatedJumps(parts, visible, jumpClearance*t.column)
 	for i, part := range parts {
 		if isJump[i] {
 			limit, value := parts[i-1].finish(), part.start()
@@ -59,7 +59,7 @@ func newCurve(t *trace, x, y axis) curve {
 	return c
 }
 
-// withZeroOutside returns the trace's stretches, with one of no cells on each side where the axis passes the mesh.
+// withZeroOutside returns the trace's stretches, plus a zero line on each side where the axis extends beyond the mesh.
 func withZeroOutside(t *trace, x axis) []stretch {
 	zero := func(cell int, from, to float64) stretch {
 		return stretch{first: cell, end: cell, points: []point{{from, 0}, {to, 0}}}
@@ -79,8 +79,9 @@ func withZeroOutside(t *trace, x axis) []stretch {
 	return parts
 }
 
-// clearJumps reports, for each part, whether it starts with a visible jump that has no rival within the clearance.
-func clearJumps(parts []stretch, visible, clearance float64) []bool {
+// isolatedJumps reports, for each part, whether it starts with a visible jump that has no jump of comparable size within
+// the clearance.
+func isolatedJumps(parts []stretch, visible, clearance float64) []bool {
 	type jump struct {
 		u, size float64
 		before  int // the part that it precedes, or -1 inside a run
@@ -96,21 +97,21 @@ func clearJumps(parts []stretch, visible, clearance float64) []bool {
 			jumps = append(jumps, jump{part.start().u, part.jumps.largest, -1})
 		}
 	}
-	isClear := make([]bool, len(parts))
+	isolated := make([]bool, len(parts))
 	for k, j := range jumps {
-		rivalled := func(step int) bool {
+		hasNeighbour := func(step int) bool {
 			for n := k + step; n >= 0 && n < len(jumps) && math.Abs(jumps[n].u-j.u) < clearance; n += step {
-				if jumps[n].size > dwarfed*j.size {
+				if jumps[n].size > minorJump*j.size {
 					return true
 				}
 			}
 			return false
 		}
-		if j.before >= 0 && !rivalled(-1) && !rivalled(1) {
-			isClear[j.before] = true
+		if j.before >= 0 && !hasNeighbour(-1) && !hasNeighbour(1) {
+			isolated[j.before] = true
 		}
 	}
-	return isClear
+	return isolated
 }
 
 // knots returns the function's values at the breakpoints in the window, if those are few.

@@ -7,10 +7,11 @@ import (
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
-// chunkValues is how many coefficients are read at a time: enough to repay a trip to the GPU, and within the cache.
+// chunkValues is how many coefficients are read at a time: enough to amortise a GPU transfer, few enough to stay in
+// cache.
 const chunkValues = 1 << 16
 
-// An envelope is what a run of cells too narrow to tell apart contributes to the picture.
+// An envelope summarises a run of cells too narrow to draw singly: its end values, its range and its largest jumps.
 type envelope struct {
 	first, last float64
 	values      Range
@@ -31,7 +32,7 @@ type scanner struct {
 	samples []float64
 }
 
-// read returns the rows of the cells from first on: all those before end, or as many as fit.
+// read returns the rows of the cells [first, end), or of as many leading ones as fit in a chunk.
 func (s *scanner) read(first, end int) []float64 {
 	order := s.f.Degree() + 1
 	size := min(end-first, max(chunkValues/order, 1)) * order
@@ -42,7 +43,7 @@ func (s *scanner) read(first, end int) []float64 {
 	return s.rows[:size]
 }
 
-// envelope covers the cells from first up to end.
+// envelope summarises the cells [first, end).
 func (s *scanner) envelope(first, end int) envelope {
 	order := s.f.Degree() + 1
 	e := envelope{values: noValues}
@@ -50,7 +51,7 @@ func (s *scanner) envelope(first, end int) envelope {
 	for cell := first; cell < end; {
 		for rows := s.read(cell, end); len(rows) > 0; rows, cell = rows[order:], cell+1 {
 			row := rows[:order]
-			left, right, bend := ends(row)
+			left, right, nonlinear := ends(row)
 			if cell == first {
 				e.first = left
 			} else if jump := math.Abs(left - e.last); jump > e.jumps.largest {
@@ -60,7 +61,7 @@ func (s *scanner) envelope(first, end int) envelope {
 			}
 			e.last = right
 			e.values = e.values.with(left).with(right)
-			if order > 2 && mayLeave(e.values, row, bend) && !alike(row, probed, e.values.negligible()) {
+			if order > 2 && mayLeave(e.values, row, nonlinear) && !alike(row, probed, e.values.negligible()) {
 				e.values = s.withInterior(e.values, row)
 				probed = append(probed[:0], row...)
 			}
@@ -69,8 +70,8 @@ func (s *scanner) envelope(first, end int) envelope {
 	return e
 }
 
-// ends returns a cell's end values, and the sum of |c_k| for k ≥ 2.
-func ends(row []float64) (left, right, bend float64) {
+// ends returns a cell's end values, and as nonlinear the sum of |c_k| for k ≥ 2.
+func ends(row []float64) (left, right, nonlinear float64) {
 	if len(row) == 1 {
 		return row[0], row[0], 0
 	}
@@ -79,10 +80,10 @@ func ends(row []float64) (left, right, bend float64) {
 	for _, c := range row[2:] {
 		left += sign * c
 		right += c
-		bend += math.Abs(c)
+		nonlinear += math.Abs(c)
 		sign = -sign
 	}
-	return left, right, bend
+	return left, right, nonlinear
 }
 
 // negligible is a difference that takes well under a pixel on any axis that covers r.
@@ -97,12 +98,12 @@ func alike(a, b []float64, tolerance float64) bool {
 }
 
 // mayLeave reports whether a cell whose ends lie in r might visibly leave it between them.
-// The cell stays within 2·bend of its chord, and within |c_1| + bend of its mean.
-func mayLeave(r Range, row []float64, bend float64) bool {
-	if bend <= r.negligible() || bend <= math.Abs(row[0])*1e-15 {
+// The cell stays within 2·nonlinear of its chord, and within |c_1| + nonlinear of its mean.
+func mayLeave(r Range, row []float64, nonlinear float64) bool {
+	if nonlinear <= r.negligible() || nonlinear <= math.Abs(row[0])*1e-15 {
 		return false
 	}
-	reach := math.Abs(row[1]) + bend
+	reach := math.Abs(row[1]) + nonlinear
 	return row[0]-reach < r.Lo || row[0]+reach > r.Hi
 }
 
@@ -131,7 +132,7 @@ func (s *scanner) withInterior(r Range, row []float64) Range {
 	return r
 }
 
-// tabulate puts four Chebyshev points on every half wave that a cell can have.
+// tabulate evaluates the basis at four Chebyshev points for each degree, which resolves every oscillation of a cell.
 func (s *scanner) tabulate(order int) {
 	s.samples = make([]float64, 4*(order-1)+1)
 	unit := make([]float64, order)
@@ -144,7 +145,7 @@ func (s *scanner) tabulate(order int) {
 	}
 }
 
-// chebyshev returns point i of n+1 on [0, 1]. They crowd towards the ends, as a polynomial's waves do.
+// chebyshev returns Chebyshev point i of n+1 on [0, 1]. They cluster at the ends, where a polynomial can vary fastest.
 func chebyshev(i, n int) float64 { return (1 - math.Cos(math.Pi*float64(i)/float64(n))) / 2 }
 
 func withCubicExtremes(r Range, row []float64) Range {

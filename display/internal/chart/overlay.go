@@ -21,7 +21,7 @@ func Extent(f ppoly.Poly) (x, y Range) {
 	const columns = 1024
 	x.Lo, x.Hi = f.Bounds()
 	if y = newTrace(f, x, columns).values(); y.Hi-y.Lo <= 1e-13*math.Abs(y.Lo) {
-		y.Hi = y.Lo // a constant's rounding is not worth an axis
+		y.Hi = y.Lo // the function is constant up to rounding
 	}
 	return x, y
 }
@@ -30,7 +30,7 @@ func Extent(f ppoly.Poly) (x, y Range) {
 func Overlay(area draw.Canvas, p *plot.Plot, f ppoly.Poly, style draw.LineStyle) {
 	x, y := foreignAxis(p.X), foreignAxis(p.Y)
 	columns := max(int(area.Size().X.Dots(columnsPerInch)), 1)
-	c := newCurve(traceOn(f, x, columns, x.bend != nil || y.bend != nil), x, y)
+	c := newCurve(traceOn(f, x, columns, x.transform != nil || y.transform != nil), x, y)
 	own := pen{area, x, y, style}
 	own.lines(c)
 	own.knots(c)
@@ -52,9 +52,9 @@ func foreignAxis(a plot.Axis) axis {
 	if _, straight := scale.(plot.LinearScale); straight {
 		return own
 	}
-	// A scale need not be defined beyond the axis, so it is asked only about the inside.
-	own.bend = func(v float64) float64 {
-		const wellBelow = -0.05 // a straight continuation would put zero on the edge of a logarithmic axis
+	// A scale may be undefined outside the axis's range, so it is called only inside.
+	own.transform = func(v float64) float64 {
+		const wellBelow = -0.05 // off the plot; linear extrapolation would put zero on the edge of a logarithmic axis
 		switch {
 		case v < a.Min-1e-6*math.Abs(a.Min):
 			return wellBelow

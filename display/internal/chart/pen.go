@@ -40,7 +40,7 @@ type pen struct {
 func (p pen) place(at point) vg.Point {
 	const farOutside = 1e9 // keeps the arithmetic of clipping finite
 	v := min(max(p.y.unit(at.y), -farOutside), farOutside)
-	return vg.Point{X: p.area.X(p.x.share(at.u)), Y: p.area.Y(p.y.share(v))}
+	return vg.Point{X: p.area.X(p.x.fraction(at.u)), Y: p.area.Y(p.y.fraction(v))}
 }
 
 func (p pen) lines(c curve) {
@@ -102,7 +102,7 @@ func disc(c draw.Canvas, centre vg.Point, radius vg.Length, fill color.Color) {
 	c.Fill(path)
 }
 
-// simplify drops the points that lie within a hair of the line between their neighbours (Douglas and Peucker).
+// simplify drops the points that lie invisibly close to the line through their neighbours (Douglas–Peucker).
 func simplify(line []vg.Point) []vg.Point {
 	const tolerance = 0.04
 	if len(line) < 3 {

@@ -12,7 +12,7 @@ const (
 	maxLargeDots          = 50
 	gridColumns, gridRows = 400, 160
 	sampleRadius          = 1.5
-	markReach             = 0.4 // beyond its place in the grid, so that marks join and a lone one can be seen
+	markReach             = 0.4 // how far a mark extends beyond its grid square, so that marks join and a lone one shows
 )
 
 // Samples are finite points with their label, which may be empty.
@@ -32,10 +32,10 @@ func (s Samples) values(window Range) Range {
 	return r
 }
 
-// A cloud is what is drawn of samples: each as a dot if they are few, and otherwise the places of a grid that hold any.
-// Its size depends on the picture alone.
+// A cloud is what is drawn of samples: a dot for each if they are few, and otherwise the occupied squares of a grid.
+// Its size does not grow with the number of samples.
 type cloud struct {
-	dots [][2]float64 // in shares of the axes
+	dots [][2]float64 // as fractions of the axes
 	grid *[gridColumns][gridRows]bool
 }
 
@@ -46,7 +46,7 @@ func newCloud(s Samples, x, y axis) cloud {
 		if !x.shows(u) || !y.shows(v) {
 			continue
 		}
-		u, v = x.share(u), y.share(v)
+		u, v = x.fraction(u), y.fraction(v)
 		c.grid[min(int(u*gridColumns), gridColumns-1)][min(int(v*gridRows), gridRows-1)] = true
 		if shown++; shown <= maxSampleDots {
 			c.dots = append(c.dots, [2]float64{u, v})
@@ -61,7 +61,7 @@ func newCloud(s Samples, x, y axis) cloud {
 func (c cloud) draw(area draw.Canvas, shade color.Color) {
 	radius := vg.Length(sampleRadius)
 	if len(c.dots) <= maxLargeDots {
-		radius = endRadius + 0.6 // shows round a curve that passes through
+		radius = endRadius + 0.6 // large enough to show behind a curve that passes through
 	}
 	for _, at := range c.dots {
 		disc(area, vg.Point{X: area.X(at[0]), Y: area.Y(at[1])}, radius, shade)

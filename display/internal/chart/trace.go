@@ -10,7 +10,7 @@ import (
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
-// A point has its abscissa in units of the window, and the function's own value.
+// A point has its abscissa u in the window's unit coordinates, and the function's unscaled value y.
 type point struct{ u, y float64 }
 
 // A stretch is one cell, or a run of cells that together are no wider than a column.
@@ -24,11 +24,11 @@ func (s stretch) start() point  { return s.points[0] }
 func (s stretch) finish() point { return s.points[len(s.points)-1] }
 
 // A trace reduces a function to a few points for each column of the picture, and loses no extreme.
-// Its size depends on the picture alone.
+// Its size does not grow with the number of cells.
 type trace struct {
 	f         ppoly.Poly
 	window    axis
-	curved    bool    // whether a straight cell may bend in the picture
+	curved    bool    // whether an axis is nonlinear, so that a linear cell is drawn as a curve
 	column    float64 // a column's width, in units
 	stretches []stretch
 }
@@ -77,13 +77,13 @@ func (t *trace) scan(s *scanner, first, end int) stretch {
 		result.jumps = e.jumps
 	}
 	for i, p := range result.points {
-		result.points[i].y = finite(p.y)
+		result.points[i].y = clampToFinite(p.y)
 	}
 	return result
 }
 
-// finite keeps drawable a value that overflowed although its coefficients did not.
-func finite(y float64) float64 {
+// clampToFinite replaces ±Inf and NaN by the largest float64, so that a value that overflowed can still be drawn.
+func clampToFinite(y float64) float64 {
 	if math.IsNaN(y) {
 		return math.MaxFloat64
 	}
@@ -104,16 +104,16 @@ func (t *trace) sample(cell int, row []float64) []point {
 	for i := range points {
 		s := chebyshev(i, n)
 		u := u0 + s*(u1-u0)
-		if t.window.bend != nil && 0 < i && i < n {
-			s = t.unbend(u, lo, hi)
+		if t.window.transform != nil && 0 < i && i < n {
+			s = t.invertAxis(u, lo, hi)
 		}
 		points[i] = point{u, legendre.Eval(row, t0+s*(t1-t0))}
 	}
 	return thin(points, t.column)
 }
 
-// unbend returns the share of the way from lo to hi that a bent axis puts at u.
-func (t *trace) unbend(u, lo, hi float64) float64 {
+// invertAxis returns, by bisection, the fraction of the way from lo to hi that a nonlinear axis maps to u.
+func (t *trace) invertAxis(u, lo, hi float64) float64 {
 	s := 0.0
 	for step := 0.5; step > 0x1p-54; step /= 2 {
 		if t.window.unit(lo+(s+step)*(hi-lo)) <= u {
@@ -154,12 +154,13 @@ func (t *trace) values() Range {
 	return r
 }
 
-// exposeJumps splits each run that hides one visible jump with no rival, so that it is drawn as a jump.
+// exposeJumps splits each run at its largest jump, if that is visible and dominates the others, so that it is drawn as a
+// jump.
 func (t *trace) exposeJumps(visible float64) {
 	s := &scanner{f: t.f}
 	var split []stretch
 	for _, run := range t.stretches {
-		if run.jumps.largest > visible && run.jumps.second <= max(visible, dwarfed*run.jumps.largest) {
+		if run.jumps.largest > visible && run.jumps.second <= max(visible, minorJump*run.jumps.largest) {
 			split = append(split, t.scan(s, run.first, run.jumps.cell), t.scan(s, run.jumps.cell, run.end))
 		} else {
 			split = append(split, run)
