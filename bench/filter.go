@@ -18,7 +18,8 @@ func init() {
 	)
 }
 
-// filterTrial times an operation on a random matrix, which it reads and writes so many times. The peer also gets numbers.
+// filterTrial times an operation that reads and writes a random matrix `passes` times. numbers are extra inputs for the
+// peer.
 func filterTrial(peer string, height, width, passes int, numbers []float64, operation func(gpu.Matrix) gpu.Matrix) trial {
 	x := random(1, height*width)
 	m, result := gpu.NewMatrix(height, width, x), gpu.Matrix{}

@@ -107,7 +107,8 @@ func compare(r row, other *peer) (string, error) {
 	return fmt.Sprintf("%.4g | %s | %.0f%% | %.0e", 1e3*ours, versus, 100*theirs.CopySeconds/ours, gap), err
 }
 
-// medianSeconds times run, after a warm-up in which the memory pools fill, up to the moment when the device has finished. The peers do the same.
+// medianSeconds returns the median time of run, including the wait for the device, after a warm-up that fills the memory
+// pools. The peers are timed in the same way.
 func medianSeconds(run func()) float64 {
 	const warmUp, fewest, most = 200 * time.Millisecond, 5, 31
 	once := func() float64 {

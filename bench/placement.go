@@ -21,8 +21,8 @@ const firstChain = "PPOLY_BENCH_FIRST_CHAIN"
 
 var contenders = [...]place{allCores, onGPU, automatic}
 
-// calibrate measures what the thresholds of automatic placement rest on: at each size, a short chain of operations on
-// functions that start in host memory, to a number that ends there.
+// calibrate measures the times that set the thresholds of automatic placement. At each size it times a short chain of
+// operations that starts and ends in host memory.
 func calibrate() error {
 	current, err := gpu.Current()
 	if err != nil {
@@ -36,7 +36,7 @@ func calibrate() error {
 	timeChain(onGPU, 1)
 	for _, cells := range []int{1, 1 << 2, 1 << 4, 1 << 6, 1 << 8, 1 << 9, 1 << 10, 3 << 9, 1 << 11, 5 << 9, 3 << 10, 1 << 12, 3 << 11, 1 << 13, 1 << 14, 1 << 16, 1 << 18, 1 << 20, 1 << 22, 1 << 24} {
 		var times [len(contenders)][]float64
-		// They take turns in a random order, so that none always meets what another left behind.
+		// The devices run in random order, so that none always inherits the cache and heap state of another.
 		for round, begun := 0, time.Now(); round < 5 || time.Since(begun) < 400*time.Millisecond; round++ {
 			for _, i := range rand.Perm(len(contenders)) {
 				times[i] = append(times[i], timeChain(contenders[i], cells))
@@ -67,7 +67,7 @@ func printTimes(cells int, times [len(contenders)][]float64) {
 	fmt.Printf("| %d | %.3g | %.3g | %.3g | %.2f× |\n", cells, cpu, device, chosen, chosen/min(cpu, device))
 }
 
-// timeChain returns milliseconds. Its operands are new, as one that was uploaded keeps its copy.
+// timeChain returns the time of one chain in milliseconds. It makes new operands, because used ones keep their GPU copy.
 func timeChain(where place, cells int) float64 {
 	restore := allCores.use()
 	halvings := bits.TrailingZeros(uint(cells))

@@ -47,7 +47,7 @@ func lab(ctx context.Context, args []string) error {
 			return err
 		}
 		defer reservation.Close()
-		// Unlike a flag, this yields to Jupyter's configuration files.
+		// A variable, unlike a flag, lets the user's Jupyter configuration override the port.
 		jupyter.Env = append(jupyter.Env, fmt.Sprint("JUPYTER_PORT=", port))
 	}
 	jupyter.Args = slices.Concat(jupyter.Args, labFlags(folder, tour, jupyterFlags))

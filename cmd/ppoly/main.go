@@ -78,7 +78,7 @@ func dispatch(args []string) error {
 	return err
 }
 
-// parse reads flags before and after the operands, of which there must be from least to most.
+// parse reads flags before and after the operands. The number of operands must lie in [least, most].
 func parse(flags *flag.FlagSet, args []string, least, most int) ([]string, error) {
 	flags.SetOutput(io.Discard)
 	var operands []string

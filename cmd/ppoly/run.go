@@ -46,7 +46,7 @@ func run(ctx context.Context, args []string) error {
 	return err
 }
 
-// checkWritable refuses a bad destination before the notebook has spent its time.
+// checkWritable refuses a bad destination early, so that a long run is not wasted.
 func checkWritable(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("cannot write %s: it is a folder", path)

@@ -65,7 +65,7 @@ wheels "$tools/python" "$(pinned 'nbconvert==[\d.]+')"
 rm -rf "$tools/python/bin"
 wheels "$stage/cuda" --no-deps "$(pinned 'nvidia-cuda-runtime-cu12==[\d.]+')" "$(pinned 'nvidia-cuda-nvrtc-cu12==[\d.]+')"
 cp "$stage"/cuda/nvidia/{cuda_runtime/include/cuda.h,cuda_nvrtc/include/nvrtc.h} "$tools/include"
-# Time on a GPU host is dear, so a tree that does not compile for it stops here. A lasting folder keeps Go's cache valid.
+# GPU time is expensive, so a tree that does not compile for it stops here. A fixed folder keeps Go's cache valid.
 cp -RT "$tools/include" "$bundle/.include"
 CGO_CFLAGS="'-I$bundle/.include'" go vet -tags=cuda ./...
 

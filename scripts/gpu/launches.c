@@ -1,5 +1,5 @@
 // Preloaded, this adds one byte to the file $LAUNCH_LOG for each kernel that the driver accepts.
-// It counts at the driver's door, so it owes nothing to the library's own statistics.
+// It wraps the driver's own entry point, so the count is independent of the library's statistics.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>

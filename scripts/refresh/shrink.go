@@ -13,7 +13,7 @@ import (
 	"strings"
 )
 
-// shrink stores a PNG, given in base 64, with a palette. A plot has a few inks, and their blends at the edges.
+// shrink re-encodes a base-64 PNG with a palette, which suits a plot's few colours and their antialiased blends.
 func shrink(encoded string) (small string, size image.Point, err error) {
 	decoded, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
 	if err != nil {

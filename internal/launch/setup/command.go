@@ -19,7 +19,7 @@ func command(ctx context.Context, env []string, name string, args ...string) *ex
 	return cmd
 }
 
-// output runs cmd and returns what it printed. An error quotes the end of its complaint.
+// output runs cmd and returns what it printed. An error quotes the last lines of that.
 func output(cmd *exec.Cmd) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
@@ -41,8 +41,8 @@ func oneLine(err error) string {
 	return strings.Join(strings.Fields(err.Error()), " ")
 }
 
-// slowly runs a step that may take long, naming it once it has taken a moment and again while it lasts.
-func (s *Site) slowly(what string, step func() error) error {
+// withProgress runs a step that may take long. If it does, its name is printed, and repeated while it lasts.
+func (s *Site) withProgress(what string, step func() error) error {
 	start, done := time.Now(), make(chan error)
 	go func() { done <- step() }()
 	select {

@@ -124,8 +124,8 @@ func (s *Site) installToolkit(ctx context.Context) error {
 	})
 }
 
-// cgoFlags returns what the compiler and the linker need to build against a toolkit. Go's build cache is keyed by
-// these flags, so they reach the driver through a link: what was compiled without one then serves with any.
+// cgoFlags returns what the compiler and the linker need to build against a toolkit. Go's build cache is keyed by these
+// flags, so they name the driver through a symbolic link: packages compiled with no driver then work with any.
 func (s *Site) cgoFlags(kit toolkit) (cflags, ldflags string, err error) {
 	// The linker wants unversioned names, which containers' drivers and NVIDIA's wheels lack.
 	links := s.shared("links", digest(kit.nvrtc))

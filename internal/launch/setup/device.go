@@ -87,7 +87,7 @@ func (s *Site) probe(ctx context.Context, config goConfig, driver string) (Devic
 		// The go command leaves an up-to-date program as it is.
 		build := command(ctx, append(slices.Clone(env), "GOWORK=off"), s.Go, "build", "-o", probe, "-buildvcs=false", "./internal/launch/gpuprobe")
 		build.Dir = s.Library
-		return s.slowly("compiling the CUDA back end", func() error { return run(build) })
+		return s.withProgress("compiling the CUDA back end", func() error { return run(build) })
 	})
 	if err != nil {
 		return Device{}, fmt.Errorf("the CUDA back end does not build: %w", err)

@@ -109,7 +109,7 @@ func (s *Site) installHost(ctx context.Context, full bool) error {
 	}
 	return s.locked(ctx, "gonb", func() error {
 		install := func(tool goTool) bool {
-			err := s.slowly("installing "+tool.name+" "+tool.version, func() error { return s.goInstall(ctx, tool) })
+			err := s.withProgress("installing "+tool.name+" "+tool.version, func() error { return s.goInstall(ctx, tool) })
 			if err != nil && ctx.Err() == nil {
 				s.say("could not install %s %s: %s", tool.name, tool.version, oneLine(err))
 			}
@@ -128,7 +128,7 @@ func (s *Site) installHost(ctx context.Context, full bool) error {
 	})
 }
 
-// goInstall builds a tool aside and then moves it into bin, which thus never holds half a program.
+// goInstall builds a tool in a temporary folder and then moves it into bin, so that bin never holds a partial file.
 func (s *Site) goInstall(ctx context.Context, tool goTool) error {
 	staging := s.shared("bin", "staging")
 	if err := os.MkdirAll(staging, 0o777); err != nil {

@@ -22,7 +22,7 @@ var (
 	kernelspec = App{"kernelspec", "jupyter_client.kernelspecapp"}
 )
 
-// Jupyter returns the command that runs app with the ppoly kernel in sight, after installing Jupyter if need be.
+// Jupyter returns the command that runs app with the ppoly kernel on its search path. It installs Jupyter if need be.
 func (s *Site) Jupyter(ctx context.Context, app App) (*exec.Cmd, error) {
 	argv := s.findJupyter(ctx, app)
 	if argv == nil {
@@ -55,7 +55,7 @@ func (s *Site) privateJupyter(app App) []string {
 	return []string{python, "-m", app.module}
 }
 
-// jupyterStamp names the file that is written last, as an environment cannot be built aside and renamed.
+// jupyterStamp names the file that marks a complete installation. A Python environment cannot be renamed into place.
 func (s *Site) jupyterStamp() string {
 	return s.shared("jupyter", "complete-"+digest(slices.Concat(jupyterPackages.pip, jupyterPackages.conda)...))
 }

@@ -15,7 +15,7 @@ func (s *Site) locked(ctx context.Context, name string, step func() error) error
 		return err
 	}
 	defer file.Close()
-	if err := s.slowly("waiting for another ppoly to finish with "+name, func() error { return acquire(ctx, file) }); err != nil {
+	if err := s.withProgress("waiting for another ppoly to finish with "+name, func() error { return acquire(ctx, file) }); err != nil {
 		return fmt.Errorf("cannot lock %s: %w", file.Name(), err)
 	}
 	return step()

@@ -37,7 +37,7 @@ func (s *Site) installPackages(ctx context.Context, dir string, p packages) erro
 			if err := os.RemoveAll(dir); err != nil {
 				return err
 			}
-			err = s.slowly(fmt.Sprintf("installing %s with %s", p.title, tool), func() error { return way.install(tool) })
+			err = s.withProgress(fmt.Sprintf("installing %s with %s", p.title, tool), func() error { return way.install(tool) })
 		}
 		if err == nil || ctx.Err() != nil {
 			return ctx.Err()

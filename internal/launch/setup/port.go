@@ -8,8 +8,8 @@ import (
 	"strconv"
 )
 
-// ReservePort returns the first port from 8888 that is free and that no other ppoly is about to use. Jupyter too
-// looks for a free port, but lets go of it until it serves, so of two that start at once one can fail.
+// ReservePort returns the first port from 8888 that is free and that no other ppoly is about to use. Jupyter's own search
+// releases the port before serving on it, so two that start at once can collide.
 // The reservation lasts, through HandOver, as long as the file is open.
 func (s *Site) ReservePort() (int, *os.File, error) {
 	const first, last = 8888, 8988

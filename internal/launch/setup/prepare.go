@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// compileAhead leaves a cell only its own compiling and the linking, which alone needs the GPU's driver.
-// "go test" vets what a %test cell imports.
+// compileAhead lists the go commands that fill the build cache, so that a cell only compiles its own code and links. Only
+// linking needs the GPU's driver. "go test" also caches the vetting of what a %test cell imports.
 var compileAhead = []string{"build . testing/internal/testdeps", "test"}
 
 // Prepare makes the kernel ready to run a notebook once. It never fetches GoNB.
@@ -98,7 +98,7 @@ func (s *Site) warm(ctx context.Context, env []string, what string, commands ...
 	for _, words := range commands {
 		steps = append(steps, strings.Fields(words))
 	}
-	return s.slowly(what, func() error {
+	return s.withProgress(what, func() error {
 		for _, args := range steps {
 			cmd := command(ctx, env, s.Go, args...)
 			cmd.Dir = dir

@@ -24,7 +24,7 @@ type Paths struct {
 	Go      string // the go command
 }
 
-// A Site is this machine as one copy of the library sees it.
+// A Site holds the paths and settings of one copy of the library on this machine.
 type Site struct {
 	Paths
 	kernel   string // PPOLY_KERNEL

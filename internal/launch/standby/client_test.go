@@ -26,7 +26,7 @@ import (
 
 const (
 	testKey = "a test key"
-	// patience is only ever used up by a test that fails.
+	// patience is the timeout of every wait. Only a failing test reaches it.
 	patience = 3 * time.Minute
 )
 

@@ -16,8 +16,8 @@ import (
 
 const bash = "/bin/bash"
 
-// drainPatience bounds the wait for a display pipe that a process left behind still holds open.
-const drainPatience = 5 * time.Second
+// drainTimeout limits the wait for a display pipe that a leftover child process still holds open.
+const drainTimeout = 5 * time.Second
 
 // attachDisplay gives cmd its pair of named pipes. Once cmd has ended, finish publishes what is left in them.
 func attachDisplay(cmd *exec.Cmd, parentDir string, out *jupyter.Output) (finish func() error, err error) {
@@ -40,8 +40,8 @@ func attachDisplay(cmd *exec.Cmd, parentDir string, out *jupyter.Output) (finish
 		return f
 	}
 	err = errors.Join(syscall.Mkfifo(fromPath, 0o600), syscall.Mkfifo(backPath, 0o600))
-	// An end that both reads and writes opens at once, and lets every later open do so.
-	// The holder also keeps the pipe from ending before the cell has opened it.
+	// Opening a FIFO for both reading and writing does not block, and keeps later opens from blocking.
+	// The holder also prevents an end of file before the cell has opened the pipe.
 	holder = open(fromPath, os.O_RDWR)
 	from = open(fromPath, os.O_RDONLY)
 	back = open(backPath, os.O_RDWR)
@@ -58,7 +58,7 @@ func attachDisplay(cmd *exec.Cmd, parentDir string, out *jupyter.Output) (finish
 		select {
 		case err := <-relayed:
 			return err
-		case <-time.After(drainPatience):
+		case <-time.After(drainTimeout):
 			return nil
 		}
 	}, nil

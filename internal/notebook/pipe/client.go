@@ -68,7 +68,7 @@ func (c *client) send(m Message) error {
 	if c.deliver == nil {
 		c.deliver = new(stream).deliver
 	}
-	// Opening a named pipe blocks and takes no deadline, so the limit is kept from outside.
+	// Opening a named pipe blocks and takes no deadline, so it runs in a goroutine and the timeout is applied here.
 	done := make(chan error, 1)
 	go func(deliver func(Message) error) { done <- deliver(m) }(c.deliver)
 	select {

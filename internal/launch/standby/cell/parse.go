@@ -168,7 +168,7 @@ func (r *reader) constants(block *ast.GenDecl) {
 }
 
 func (r *reader) variables(spec *ast.ValueSpec) {
-	// Names that share one value stand and fall together. Any others are separate declarations.
+	// Names that share one value are replaced together. Any others are separate declarations.
 	if len(spec.Values) == 1 {
 		r.variable(spec.Names, spec.Values[0], r.quote(spec))
 		return

@@ -113,7 +113,7 @@ func (o *Output) flush() {
 	o.drained.Broadcast()
 }
 
-// wholeRunes is the length of text without a last character whose remaining bytes are yet to come.
+// wholeRunes returns the length of text without any incomplete UTF-8 sequence at its end.
 func wholeRunes(text []byte) int {
 	for i := max(0, len(text)-utf8.UTFMax+1); i < len(text); i++ {
 		if !utf8.FullRune(text[i:]) {

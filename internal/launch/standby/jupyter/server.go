@@ -40,7 +40,7 @@ type server struct {
 
 	// These belong to the loop in Serve.
 	queue   chan *request
-	doomed  int // how many of the queued requests were sent before a cell failed
+	toAbort int // how many of the queued requests were sent before a cell failed
 	count   int
 	display map[string]bool // the display ids that have been shown
 
@@ -100,8 +100,8 @@ func (s *server) interrupt() {
 }
 
 func (s *server) handleShell(ctx context.Context, req *request) {
-	aborted := s.doomed > 0
-	s.doomed = max(0, s.doomed-1)
+	aborted := s.toAbort > 0
+	s.toAbort = max(0, s.toAbort-1)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	s.mu.Lock()
@@ -208,7 +208,7 @@ func (s *server) execute(ctx context.Context, req *request) object {
 	if content.StopOnError && !content.Silent {
 		// Counted before the client hears of the failure, so that nothing it sends in response is aborted.
 		time.Sleep(abortWindow)
-		s.doomed = len(s.queue)
+		s.toAbort = len(s.queue)
 	}
 	reply := describe(err)
 	_ = publish("error", reply)
