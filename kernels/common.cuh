@@ -34,21 +34,24 @@ __device__ inline double quiet_nan() { return __longlong_as_double(0x7ff80000000
 // (-1)^k
 __device__ inline double sign_of(int k) { return k & 1 ? -1.0 : 1.0; }
 
-// Copies row i, or zeros if there is none. Rows of even width are aligned for 16-byte loads.
+// Copies Count values, or zeros if they do not exist. Aligned ones come 16 bytes at a time.
+template <int Count, bool Aligned>
+__device__ inline void load_values(double* dst, const double* __restrict__ src, bool exist = true) {
+  constexpr int Pairs = Aligned ? Count / 2 : 0;
+#pragma unroll
+  for (int k = 0; k < Pairs; k++) {
+    double2 pair = exist ? ((const double2*)src)[k] : make_double2(0, 0);
+    dst[2 * k] = pair.x;
+    dst[2 * k + 1] = pair.y;
+  }
+#pragma unroll
+  for (int k = 2 * Pairs; k < Count; k++) dst[k] = exist ? src[k] : 0;
+}
+
+// Copies row i, or zeros if there is none. Rows of even width are aligned.
 template <int Width>
 __device__ inline void load_row(double* row, const double* __restrict__ rows, i64 len, i64 i) {
-  bool exists = i >= 0 && i < len;
-  if (Width % 2 == 0) {
-#pragma unroll
-    for (int k = 0; k < Width / 2; k++) {
-      double2 pair = exists ? ((const double2*)rows)[i * (Width / 2) + k] : make_double2(0, 0);
-      row[2 * k] = pair.x;
-      row[2 * k + 1] = pair.y;
-    }
-  } else {
-#pragma unroll
-    for (int k = 0; k < Width; k++) row[k] = exists ? rows[i * Width + k] : 0;
-  }
+  load_values<Width, Width % 2 == 0>(row, rows + i * Width, i >= 0 && i < len);
 }
 
 // Stores each thread's row as the given item, unless its index is len or more. All threads of the block must call it,

@@ -6,22 +6,33 @@
 
 constexpr int Shared = WIDTH < WIDTH_B ? WIDTH : WIDTH_B;
 
-// The mean over a cell of x, or of x*y. Narrow rows come in 16-byte loads.
-__device__ inline double mean(const double* __restrict__ x, double weight_x, const double* __restrict__ y, double weight_y) {
-  if constexpr (WIDTH_B == 0) {
-    return weight_x * x[0];
-  } else {
-    double row_x[WIDTH], row_y[WIDTH_B + 1], sum = 0;
-    if constexpr (WIDTH <= 16 && WIDTH_B <= 16) {
-      load_row<WIDTH>(row_x, x, 1, 0);
-      load_row<WIDTH_B>(row_y, y, 1, 0);
-      x = row_x, y = row_y;
-    }
-#pragma unroll ROW_UNROLL
-    for (int k = 0; k < Shared; k++) sum += legendre.square[k] * (weight_x * x[k]) * (weight_y * y[k]);
-    return sum;
-  }
+// Adds the terms of Count coefficients from first on. They are loaded together, so that each sector of memory is used
+// whole while it is in the cache.
+template <int Count>
+__device__ inline void add_products(double& sum, int first, const double* __restrict__ x, double weight_x,
+                                    const double* __restrict__ y, double weight_y) {
+  double row_x[Count + 1], row_y[Count + 1];
+  load_values<Count, WIDTH % 2 == 0>(row_x, x + first);
+  load_values<Count, WIDTH_B % 2 == 0>(row_y, y + first);
+#pragma unroll
+  for (int k = 0; k < Count; k++) sum += legendre.square[first + k] * (weight_x * row_x[k]) * (weight_y * row_y[k]);
 }
+
+// The mean over a cell of x, or of x*y.
+__device__ inline double mean(const double* __restrict__ x, double weight_x, const double* __restrict__ y, double weight_y) {
+  if (WIDTH_B == 0) return weight_x * x[0];
+  constexpr int Chunk = 32;
+  double sum = 0;
+#pragma unroll 1
+  for (int first = 0; first + Chunk <= Shared; first += Chunk) add_products<Chunk>(sum, first, x, weight_x, y, weight_y);
+  add_products<Shared % Chunk>(sum, Shared - Shared % Chunk, x, weight_x, y, weight_y);
+  return sum;
+}
+
+// Asking for few blocks on a multiprocessor frees the registers to keep a whole batch of loads in flight.
+// BenchmarkIntegrate in package cuda chose this and Chunk.
+#undef KERNEL
+#define KERNEL extern "C" __global__ __launch_bounds__(THREADS, 2) void
 
 KERNEL integrate(double* __restrict__ partials, i64 count, i64 parts, i64 first, i64 last,
                  const double* __restrict__ a, i64 stride_a, i64 offset_a, double weight_a,

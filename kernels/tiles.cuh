@@ -8,7 +8,7 @@ constexpr int Tile = Team * Items;
 enum Extension { Zeros, Clamped, Wrapped, Mirrored, Reflected };
 
 // Returns which of n samples stands at position j.
-__device__ inline i64 fold(i64 j, i64 n, i64 extension, i64 period) {
+__device__ inline i64 extended_index(i64 j, i64 n, i64 extension, i64 period) {
   if (extension == Clamped) return j < 0 ? 0 : n - 1;
   if (j < -period || j >= period) j %= period;
   if (j < 0) j += period;
@@ -58,7 +58,7 @@ struct Lines {
 #pragma unroll 1
     for (int k = (inside + Team - 1) / Team; extended && k < Items; k++) {
       i64 j = first + k * Team;
-      if (j >= -lead && j < tiles * Tile + lead) dealt(k) = src[fold(j, n, extension, period) * along];
+      if (j >= -lead && j < tiles * Tile + lead) dealt(k) = src[extended_index(j, n, extension, period) * along];
     }
     if (Team > 1) __syncwarp();
 #pragma unroll

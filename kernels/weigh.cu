@@ -1,5 +1,5 @@
 // The weights of engine.Moments, one thread for a target: w = e A (R'R)^-1 b, where A = QR is the windowed Vandermonde
-// matrix. Its rows are folded into R a few at a time and never stored. A second pass corrects the residual.
+// matrix. Its rows are absorbed into R a few at a time and never stored. A second pass corrects the residual.
 // Macros: DIM; TERMS of the basis, their ORDERS and the PRODUCTS that make them; BATCH rows at a time; SCRATCH, if R is
 // too large for a thread; the constants of engine.Moments.
 #include "common.cuh"
@@ -32,7 +32,7 @@ struct Triangle {
   }
 
   // Householder reflections replace R with the triangular factor of R stacked on the rows.
-  __device__ __forceinline__ void fold(double (&rows)[BATCH][TERMS]) {
+  __device__ __forceinline__ void absorb(double (&rows)[BATCH][TERMS]) {
 #pragma unroll Unroll
     for (int j = 0; j < TERMS; j++) {
       double v[BATCH], below = 0, pivot = (*this)(j, j);
@@ -125,7 +125,7 @@ KERNEL weigh(double* __restrict__ dst, i64 len, i64 count, unsigned long long* f
         mass += e * e;
         n.row(rows[b], e, j);
       }
-      r.fold(rows);
+      r.absorb(rows);
     }
     double least = sqrt(mass) * (MIN_PIVOT + ROUNDING * size / scale);
     bool sound = true;

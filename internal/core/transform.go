@@ -53,7 +53,7 @@ func (f *Func) Stretch(op string, s float64) Func {
 	}
 	g := *f
 	if s < 0 {
-		mirror, err := f.mesh.Map(func(x float64) float64 { return -x }, -1) // exact, so no cell closes
+		mirror, err := f.mesh.Map(func(x float64) float64 { return -x }, -1) // exact, so no cell collapses
 		fault.Check(op, err)
 		g, s = f.stencil(op, mirror.Mesh, f.Width(), 0, 1, engine.Stencil{Table: legendre.Reflect(f.Width()), Cells: 1, Reverse: true}), -s
 	}
@@ -61,28 +61,28 @@ func (f *Func) Stretch(op string, s float64) Func {
 	return g.movedTo(op, m, err)
 }
 
-// maxClosedShare is how much of a function's length may lie in cells whose ends round to one number when it is moved.
-const maxClosedShare = 0x1p-10
+// maxCollapsedShare is how much of a function's length may lie in cells whose ends round to one number when it is moved.
+const maxCollapsedShare = 0x1p-10
 
-// movedTo returns f's rows on the image of its mesh. Cells that rounding has closed, such as the narrowest beside a
+// movedTo returns f's rows on the image of its mesh. Cells that rounding has collapsed, such as the narrowest beside a
 // singularity, are dropped if that changes the function no more than moving a breakpoint by rounding does.
 func (f *Func) movedTo(op string, image mesh.Image, err error) Func {
 	fault.Check(op, err)
-	if len(image.Closed) == 0 {
+	if len(image.Collapsed) == 0 {
 		return f.withMesh(image.Mesh)
 	}
 	kept := make([]float64, 0, f.Count()*image.N*f.Width())
 	for j := range f.Count() {
-		var keptSize, closedSize, closedLength float64
+		var keptSize, collapsedSize, collapsedLength float64
 		member := f.Member(op, j)
-		for i, closed := 0, image.Closed; i < f.mesh.N; i++ {
-			if row := member.Row(i); len(closed) > 0 && closed[0] == i {
-				closed, closedSize, closedLength = closed[1:], max(closedSize, floats.Norm(row, 1)), closedLength+f.mesh.Width(i)
+		for i, collapsed := 0, image.Collapsed; i < f.mesh.N; i++ {
+			if row := member.Row(i); len(collapsed) > 0 && collapsed[0] == i {
+				collapsed, collapsedSize, collapsedLength = collapsed[1:], max(collapsedSize, floats.Norm(row, 1)), collapsedLength+f.mesh.Width(i)
 			} else {
 				kept, keptSize = append(kept, row...), max(keptSize, floats.Norm(row, 1))
 			}
 		}
-		if closedSize > 4*keptSize || closedLength > maxClosedShare*(f.mesh.Hi-f.mesh.Lo) {
+		if collapsedSize > 4*keptSize || collapsedLength > maxCollapsedShare*(f.mesh.Hi-f.mesh.Lo) {
 			fault.Check(op, mesh.Unresolved(image.Lo, image.Hi))
 		}
 	}

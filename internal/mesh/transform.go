@@ -49,11 +49,11 @@ func (m *Mesh) Split(levels int) (Mesh, error) {
 	return fine, err
 }
 
-// Image is a transformed mesh. Closed lists the cells that rounding collapsed to zero width, which the mesh leaves out.
+// Image is a transformed mesh. Collapsed lists the cells that rounding collapsed to zero width, which the mesh leaves out.
 // They are numbered in the image's order.
 type Image struct {
 	Mesh
-	Closed []int
+	Collapsed []int
 }
 
 func whole(m Mesh, err error) (Image, error) { return Image{Mesh: m}, err }

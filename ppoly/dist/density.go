@@ -102,14 +102,14 @@ func (f *density) find(x rounding.Pair) int {
 
 // value returns the density at x by the polynomial of cell i.
 func (f *density) value(i int, x rounding.Pair) float64 {
-lo, hi := f.start(i), f.start(i+1)
-return legendre.Eval(f.Row(i), clamp(x.Minus(lo)/(hi-lo), 0, 1))
+	lo, hi := f.start(i), f.start(i+1)
+	return legendre.Eval(f.Row(i), clamp(x.Minus(lo)/(hi-lo), 0, 1))
 }
 
 // sides returns the probabilities on either side of x, which lies in cell i or beyond it if that is an end cell.
 func (f *density) sides(i int, x rounding.Pair) (below, above float64) {
-lo, hi := f.start(i), f.start(i+1)
-return f.split(i, hi-lo, clamp(x.Minus(lo), 0, hi-lo), clamp(-x.Minus(hi), 0, hi-lo))
+	lo, hi := f.start(i), f.start(i+1)
+	return f.split(i, hi-lo, clamp(x.Minus(lo), 0, hi-lo), clamp(-x.Minus(hi), 0, hi-lo))
 }
 
 // split is sides for the point at the given distances from the ends of cell i, whose length is w.
