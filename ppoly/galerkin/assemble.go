@@ -4,6 +4,8 @@ import (
 	"math"
 	"sort"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
@@ -30,14 +32,12 @@ func (b *Basis) Convection(c ppoly.Poly) *Matrix {
 const cancelled = 0x1p-45
 
 func (b *Basis) matrix(op string, f form) *Matrix {
-	return chain(op, func() *Matrix {
-		m, _ := b.assemble(f, cancelled)
-		return m.withoutZeros()
-	})
+	m, _ := b.assemble(op, f, cancelled)
+	return m.withoutZeros()
 }
 
 // overlaps returns a matrix of zeros, with a place for each pair of functions whose supports overlap.
-func (b *Basis) overlaps() *Matrix {
+func (b *Basis) overlaps(op string) *Matrix {
 	n := b.Len()
 	los, his := make([]float64, n), make([]float64, n)
 	for j := range n {
@@ -51,7 +51,7 @@ func (b *Basis) overlaps() *Matrix {
 		ends[k] = k + sort.Search(n-k, func(d int) bool { return los[order[k+d]] >= his[i] })
 		pairs += ends[k] - k
 	}
-	check(limit.Values(pairs, 3))
+	fault.Check(op, limit.Values(pairs, 3))
 	return newPattern(n, n, func(add func(i, j int)) {
 		for k, i := range order {
 			for _, j := range order[k:ends[k]] {
@@ -65,10 +65,10 @@ func (b *Basis) overlaps() *Matrix {
 
 // assemble returns the matrix of f(φ_j, φ_i), with zero where that is at most negligible times the size of its terms,
 // and the vector of f(1, φ_i).
-func (b *Basis) assemble(f form, negligible float64) (m *Matrix, ofOne []float64) {
-	m, ofOne = b.overlaps(), make([]float64, b.Len())
+func (b *Basis) assemble(op string, f form, negligible float64) (m *Matrix, ofOne []float64) {
+	m, ofOne = b.overlaps(op), make([]float64, b.Len())
 	width, symmetric := b.Degree()+1, f.convection.Len() == 0
-	terms := f.terms(b.Degree())
+	terms := f.terms(op, b.Degree())
 	// Neighbouring rows share their elements, so chunks are long.
 	parallel.For(b.Len(), max(256, parallel.Grain(width*width*width*width)), func(from, to int) {
 		w := pairing{basis: b, elements: elements{form: f, terms: terms, width: width, lo: b.mesh.Lo, hi: b.mesh.Hi}}
@@ -78,7 +78,7 @@ func (b *Basis) assemble(f form, negligible float64) (m *Matrix, ofOne []float64
 				if symmetric && int(j) < i {
 					continue
 				}
-				if sum, size := w.pair(i, int(j)); !(math.Abs(sum) <= negligible*size && finite(size)) {
+				if sum, size := w.pair(i, int(j)); !(math.Abs(sum) <= negligible*size && finite.Is(size)) {
 					values[e] = sum
 				}
 			}
@@ -100,7 +100,7 @@ func (b *Basis) assemble(f form, negligible float64) (m *Matrix, ofOne []float64
 			}
 		})
 	}
-	checkOverflow("the matrix", m.values)
+	checkOverflow(op, "the matrix", m.values)
 	return m, ofOne
 }
 

@@ -43,10 +43,11 @@ type Basis struct {
 
 // NewBasis packs a copy of any functions, on any meshes. At least one must have a cell.
 func NewBasis(fs []ppoly.Poly) (*Basis, error) {
-	return fault.Try("galerkin.NewBasis", func() *Basis { return packed(fs) })
+	const op = "galerkin.NewBasis"
+	return fault.Try(op, func() *Basis { return packed(op, fs) })
 }
 
-func packed(fs []ppoly.Poly) *Basis {
+func packed(op string, fs []ppoly.Poly) *Basis {
 	var meshes []mesh.Mesh
 	degree, cells := 0, 0
 	for _, f := range fs {
@@ -55,9 +56,9 @@ func packed(fs []ppoly.Poly) *Basis {
 		}
 	}
 	if cells == 0 {
-		refuse("none of the %d functions has a cell", len(fs))
+		panic(fault.New(op, fault.Invalid, "none of the %d functions has a cell", len(fs)))
 	}
-	p := newPacker(len(fs), cells, degree)
+	p := newPacker(op, len(fs), cells, degree)
 	for _, f := range fs {
 		width := f.Degree() + 1
 		rows := make([]float64, f.Len()*width)
@@ -78,7 +79,9 @@ func packed(fs []ppoly.Poly) *Basis {
 	for len(meshes) > 1 { // neighbours merge in pairs, so that the partial unions stay small
 		merged := meshes[:0]
 		for pair := range slices.Chunk(meshes, 2) {
-			merged = append(merged, must(mesh.Common(&pair[0], &pair[len(pair)-1], mesh.Span)))
+			common, err := mesh.Common(&pair[0], &pair[len(pair)-1], mesh.Span)
+			fault.Check(op, err)
+			merged = append(merged, common)
 		}
 		meshes = merged
 	}
@@ -91,11 +94,11 @@ type packer struct {
 	stride        int
 }
 
-func newPacker(functions, maxCells, degree int) *packer {
+func newPacker(op string, functions, maxCells, degree int) *packer {
 	stride := engine.PackHeader + degree + 1
-	check(limit.Values(maxCells, stride))
+	fault.Check(op, limit.Values(maxCells, stride))
 	if maxCells > math.MaxInt32 {
-		check(fault.Cause(fault.TooLarge, "%d cells in all; the limit is %d", maxCells, math.MaxInt32))
+		panic(fault.New(op, fault.TooLarge, "%d cells in all; the limit is %d", maxCells, math.MaxInt32))
 	}
 	return &packer{make([]float64, 0, maxCells*stride), make([]float64, 1, functions+1), stride}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/gpu"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/device"
@@ -85,7 +86,7 @@ func (b *Basis) Dot(f ppoly.Poly) []float64 {
 	dst := job.Alloc(b.Len(), 1)
 	job.Check(job.Engine().DotPack(dst, b.on(job), job.Use(parts.Data()), *parts.Mesh()))
 	dots := job.Keep(dst).Host(op)
-	job.Check(fault.Catch(func() { checkOverflow("an inner product", dots) }))
+	checkOverflow(op, "an inner product", dots)
 	return dots
 }
 
@@ -96,7 +97,7 @@ func (b *Basis) Combine(weights []float64) ppoly.Poly {
 	if len(weights) != b.Len() {
 		panic(fault.New(op, fault.Invalid, "%d weights for %d functions", len(weights), b.Len()))
 	}
-	if j := slices.IndexFunc(weights, func(w float64) bool { return !finite(w) }); j >= 0 {
+	if j := finite.FirstNot(weights); j >= 0 {
 		panic(fault.New(op, fault.Invalid, "weight %d is %v", j, weights[j]))
 	}
 	if b.Len() == 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/notebook/progress"
+	"github.com/piecewisepoly/piecewise/internal/solve"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -19,27 +20,28 @@ import (
 // With splines of degree p the error in λ falls as h^(2p), and time is linear in their number. It counts eigenvalues
 // by bisection, so it misses none, however close. With convection, a must be positive at the ends too.
 func (p Problem) Eigen(basis *Basis, count int) (values []float64, functions []ppoly.Poly, err error) {
-	values, err = fault.Try("Problem.Eigen", func() []float64 {
-		p = p.on(basis)
-		s := newSystem(p, basis, p.symmetricForm())
-		if count < 1 || count > s.a.n {
-			refuse("%d eigenvalues; this basis gives from 1 to %d", count, s.a.n)
+	const op = "Problem.Eigen"
+	values, err = fault.Try(op, func() []float64 {
+		p = p.on(op, basis)
+		s := newSystem(op, p, basis, p.symmetricForm(op))
+		if count < 1 || count > s.a.Len() {
+			panic(fault.New(op, fault.Invalid, "%d eigenvalues; this basis gives from 1 to %d", count, s.a.Len()))
 		}
-		check(limit.Values(count, 2*s.Len()+s.mesh.N*(s.Degree()+1)))
+		fault.Check(op, limit.Values(count, 2*s.Len()+s.mesh.N*(s.Degree()+1)))
 		bar := progress.Start("Eigenvalues", count)
 		defer bar.Close()
 
 		length := s.mesh.Hi - s.mesh.Lo
 		counter := spectrum{system: s, unit: p.Diffusion.Integral() / p.Weight.Integral() / length / length}
 		var (
-			lu    factors
+			lu    solve.LU
 			modes []mode
 			found = make([]float64, count)
 			image = make([]float64, s.Len())
 		)
 		for k := range found {
-			counter.shifted.setSum(s.a, -counter.locate(k), s.m)
-			lu.factor(counter.shifted, nil)
+			counter.shifted.SetSum(s.a, -counter.locate(k), s.m)
+			lu.Factor(counter.shifted, nil)
 			v, _ := s.inverseIteration(&lu, modes, 6)
 			s.apply(image, v.u)
 			modes, found[k] = append(modes, v), floats.Dot(v.u, image)
@@ -70,7 +72,7 @@ func (s *system) eigenfunction(u []float64) ppoly.Poly {
 const maxDrift = 600
 
 // symmetricForm returns the weak form of ρ·L u = −(ρ·a·u′)′ + ρ·c·u, where ρ = exp(−∫ b/a).
-func (p Problem) symmetricForm() form {
+func (p Problem) symmetricForm(op string) form {
 	f := p.form()
 	f.convection = ppoly.Poly{}
 	if p.Convection.NormMax() == 0 {
@@ -82,13 +84,13 @@ func (p Problem) symmetricForm() form {
 	}
 	ratio, err := convection.Div(p.Diffusion)
 	if err != nil {
-		refuse("eigenvalues with convection need Convection/Diffusion: %w", err)
+		panic(fault.New(op, fault.Invalid, "eigenvalues with convection need Convection/Diffusion: %w", err))
 	}
 	drift := ratio.Antiderivative()
 	_, lowest := drift.Min()
 	_, highest := drift.Max()
 	if highest-lowest > maxDrift {
-		check(fault.Cause(fault.TooLarge, "∫ Convection/Diffusion varies by %.4g; the limit is %d", highest-lowest, maxDrift))
+		panic(fault.New(op, fault.TooLarge, "∫ Convection/Diffusion varies by %.4g; the limit is %d", highest-lowest, maxDrift))
 	}
 	extended := drift.Clamped()
 	f.density = func(x float64) float64 { return math.Exp((lowest+highest)/2 - extended.At(x)) }
@@ -99,7 +101,7 @@ func (p Problem) symmetricForm() form {
 type spectrum struct {
 	*system
 	unit    float64 // the scale of the lowest eigenvalues of the diffusion alone
-	shifted band
+	shifted solve.Band
 	probes  []probe // in order
 }
 
@@ -109,9 +111,9 @@ type probe struct {
 }
 
 func (s *spectrum) probe(x float64) probe {
-	checkOverflow("an eigenvalue", []float64{x})
-	s.shifted.setSum(s.a, -x, s.m)
-	p := probe{x, s.shifted.negatives()}
+	checkOverflow(s.op, "an eigenvalue", []float64{x})
+	s.shifted.SetSum(s.a, -x, s.m)
+	p := probe{x, s.shifted.FactorLDL()}
 	i, _ := slices.BinarySearchFunc(s.probes, x, func(p probe, x float64) int { return cmp.Compare(p.at, x) })
 	s.probes = slices.Insert(s.probes, i, p)
 	return p

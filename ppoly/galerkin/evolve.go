@@ -6,31 +6,45 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
+	"github.com/piecewisepoly/piecewise/internal/base/option"
 	"github.com/piecewisepoly/piecewise/internal/notebook/progress"
+	"github.com/piecewisepoly/piecewise/internal/solve"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
 // Option adjusts [Problem.Evolve].
-type Option struct{ apply func(*evolution) }
+type Option option.Of[settings]
+
+type settings struct {
+	steps   int
+	floor   *ppoly.Poly
+	forcing func(float64) ppoly.Poly
+	watch   func(float64, ppoly.Poly)
+}
 
 // Steps sets the number of equal time steps. The default is 1,000.
-func Steps(n int) Option { return Option{func(e *evolution) { e.steps = n }} }
+func Steps(n int) Option {
+	return Option(option.New("Steps", func(_ string, s *settings) { s.steps = n }))
+}
 
 // Obstacle keeps u ≥ floor, as for an American option: the equation holds where u is above it. Like every Poly, floor
 // is zero outside its bounds.
 //
 // The basis must be [BSplines] or [Wavelets]. The bound is the spline whose B-spline coefficients are floor's values
 // at the knot averages. That is floor itself where floor is linear, and within O(h²) of it where it is smooth.
-func Obstacle(floor ppoly.Poly) Option { return Option{func(e *evolution) { e.floor = &floor }} }
+func Obstacle(floor ppoly.Poly) Option {
+	return Option(option.New("Obstacle", func(_ string, s *settings) { s.floor = &floor }))
+}
 
 // Forcing adds f(t) to the source at time t.
 func Forcing(f func(t float64) ppoly.Poly) Option {
-	return Option{func(e *evolution) { e.forcing = f }}
+	return Option(option.New("Forcing", func(_ string, s *settings) { s.forcing = f }))
 }
 
 // Watch has f called with the solution after every step.
 func Watch(f func(t float64, u ppoly.Poly)) Option {
-	return Option{func(e *evolution) { e.watch = f }}
+	return Option(option.New("Watch", func(_ string, s *settings) { s.watch = f }))
 }
 
 const (
@@ -46,33 +60,26 @@ const (
 // The steps are TR-BDF2, of second order and L-stable, and the first is made of shorter backward Euler steps. So initial
 // may have kinks and jumps, and need not meet the end conditions. In a notebook, a long run shows a progress bar.
 func (p Problem) Evolve(basis *Basis, initial ppoly.Poly, duration float64, opts ...Option) (ppoly.Poly, error) {
-	return fault.Try("Problem.Evolve", func() ppoly.Poly {
-		e := evolution{steps: defaultSteps}
-		for _, opt := range opts {
-			if opt.apply != nil {
-				opt.apply(&e)
-			}
+	const op = "Problem.Evolve"
+	return fault.Try(op, func() ppoly.Poly {
+		e := evolution{settings: settings{steps: defaultSteps}}
+		option.Apply(op, &e.settings, opts)
+		if !(duration > 0 && finite.Is(duration)) || e.steps < 1 {
+			panic(fault.New(op, fault.Invalid, "%d steps over a duration of %v; both must be positive and finite", e.steps, duration))
 		}
-		if !(duration > 0 && finite(duration)) || e.steps < 1 {
-			refuse("%d steps over a duration of %v; both must be positive and finite", e.steps, duration)
-		}
-		p = p.on(basis)
-		e.system = newSystem(p, basis, p.form())
+		p = p.on(op, basis)
+		e.system = newSystem(op, p, basis, p.form())
 		return e.run(initial, duration)
 	})
 }
 
 type evolution struct {
-	steps   int
-	floor   *ppoly.Poly
-	forcing func(float64) ppoly.Poly
-	watch   func(float64, ppoly.Poly)
-
+	settings
 	*system
 	source, residual []float64
 	theta            float64
-	implicit         band // M + theta·A
-	lu               factors
+	implicit         solve.Band // M + theta·A
+	lu               solve.LU
 	contact          *contact
 }
 
@@ -110,7 +117,7 @@ func (e *evolution) run(initial ppoly.Poly, duration float64) ppoly.Poly {
 			}
 			e.stage(u, base, nil, t)
 		}
-		checkOverflow("the solution", u)
+		checkOverflow(e.op, "the solution", u)
 		if e.watch != nil {
 			e.watch(t, e.poly(u))
 		}
@@ -124,22 +131,22 @@ func (e *evolution) checkStep(step float64) {
 	symmetric := e.a
 	if f := e.problem.form(); f.convection.Len() > 0 {
 		f.convection = ppoly.Poly{}
-		m, _ := e.assemble(f, 0)
-		symmetric = bandOf(m, e.from, e.to)
+		m, _ := e.assemble(e.op, f, 0)
+		symmetric = bandOf(e.op, m, e.from, e.to)
 	}
-	if e.implicit.setSum(e.m, step, symmetric); e.implicit.negatives() > 0 {
-		refuse("the solution can grow too fast for steps of %.3g; give more Steps", step)
+	if e.implicit.SetSum(e.m, step, symmetric); e.implicit.FactorLDL() > 0 {
+		panic(fault.New(e.op, fault.Invalid, "the solution can grow too fast for steps of %.3g; give more Steps", step))
 	}
 }
 
 func (e *evolution) setTheta(theta float64) {
 	e.theta = theta
-	e.implicit.setSum(e.m, theta, e.a)
+	e.implicit.SetSum(e.m, theta, e.a)
 	var pinned []bool
 	if e.contact != nil {
 		pinned = e.contact.touching
 	}
-	e.lu.factor(e.implicit, pinned)
+	e.lu.Factor(e.implicit, pinned)
 }
 
 // rate sets dst to theta·(load − A·u) at time t.
@@ -168,7 +175,7 @@ func (e *evolution) stage(u, base, extra []float64, t float64) {
 	}
 	change := e.unknowns(e.residual)
 	if e.contact == nil || e.theta == 0 {
-		e.lu.solve(change)
+		e.lu.Solve(change)
 		floats.Add(e.unknowns(u), change)
 		return
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/core"
-	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -21,14 +20,12 @@ const densityNodes = 8
 
 // term is one coefficient of a form, with the derivatives that it takes and a Gauss rule that is exact for it.
 type term struct {
-	mesh        mesh.Mesh
-	rows        []float64
-	width       int
-	test, trial int
+	coefficient *core.Func // in host memory
+	test, trial int        // the orders of the derivatives of v and of u
 	rule        *legendre.Rule
 }
 
-func (f form) terms(degree int) (terms []term) {
+func (f form) terms(op string, degree int) (terms []term) {
 	for i, c := range []ppoly.Poly{f.reaction, f.convection, f.diffusion} {
 		if c.Len() == 0 {
 			continue
@@ -37,8 +34,7 @@ func (f form) terms(degree int) (terms []term) {
 		if f.density != nil {
 			n += densityNodes
 		}
-		parts := core.Func(c)
-		terms = append(terms, term{*parts.Mesh(), parts.Host(""), c.Degree() + 1, i / 2, min(i, 1), legendre.Gauss(n)})
+		terms = append(terms, term{(*core.Func)(&c).OnHost(op), i / 2, min(i, 1), legendre.Gauss(n)})
 	}
 	return terms
 }
@@ -85,13 +81,14 @@ func (e *elements) on(lo, hi float64) []float64 {
 }
 
 func (e *elements) integrate(dst []float64, t *term, lo, hi float64) {
-	for cell := t.mesh.Find(lo); cell < t.mesh.N; cell++ {
-		left, right := t.mesh.Break(cell), t.mesh.Break(cell+1)
+	m := t.coefficient.Mesh()
+	for cell := m.Find(lo); cell < m.N; cell++ {
+		left, right := m.Break(cell), m.Break(cell+1)
 		x0, x1 := max(lo, left), min(hi, right)
 		if x0 >= x1 {
 			return
 		}
-		row := t.rows[cell*t.width:][:t.width]
+		row := t.coefficient.Row(cell)
 		for q, node := range t.rule.Nodes {
 			along := node * (x1 - x0) // distances within cells keep their digits far from the origin
 			c := legendre.Eval(row, (x0-left+along)/(right-left))

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/solve"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -21,7 +22,7 @@ type contact struct {
 func newContact(s space, floor ppoly.Poly) *contact {
 	knots, degree := s.splines.Knots, s.Degree()
 	if knots == nil {
-		refuse("an obstacle needs a basis from BSplines or Wavelets")
+		panic(fault.New(s.op, fault.Invalid, "an obstacle needs a basis from BSplines or Wavelets"))
 	}
 	averages := make([]float64, s.Len())
 	for j := range averages {
@@ -42,11 +43,11 @@ const (
 // solve adds to u the change δ with u + δ ≥ floor and b·δ ≥ load, with one of the two an equality in each row.
 // It exchanges all rows that are on the wrong side, and falls back on Murty's rule, which cannot cycle.
 // On entry and on return lu holds the factors of b with the touching rows pinned.
-func (c *contact) solve(u []float64, b band, lu *factors, load []float64, t float64) {
+func (c *contact) solve(u []float64, b solve.Band, lu *solve.LU, load []float64, t float64) {
 	size := max(floats.Norm(u, math.Inf(1)), floats.Max(c.floor))
 	for side, j := range [2]int{0, len(u) - 1} {
 		if fixed := j < c.from || j >= c.to; fixed && u[j] < c.floor[j]-1e-9*size {
-			refuse("at time %.6g the %s end is fixed at %v, below the obstacle's %v", t, sides[side], u[j], c.floor[j])
+			panic(fault.New(c.op, fault.Invalid, "at time %.6g the %s end is fixed at %v, below the obstacle's %v", t, sides[side], u[j], c.floor[j]))
 		}
 	}
 	u, floor := c.unknowns(u), c.unknowns(c.floor)
@@ -57,14 +58,14 @@ func (c *contact) solve(u []float64, b band, lu *factors, load []float64, t floa
 				c.change[i] = floor[i] - u[i]
 			}
 		}
-		lu.solve(c.change)
+		lu.Solve(c.change)
 		slack := contactSlack * max(size, floats.Norm(c.change, math.Inf(1)))
 		c.wrong = c.wrong[:0]
 		for i, touching := range c.touching {
 			if !touching && u[i]+c.change[i] < floor[i]-slack {
 				c.wrong = append(c.wrong, i)
 			} else if touching {
-				if push, _ := b.rowTimes(i, c.change); push-load[i] < -slack*b.row(i)[b.reach] {
+				if push, _ := b.RowTimes(i, c.change); push-load[i] < -slack*b.Diagonal(i) {
 					c.wrong = append(c.wrong, i)
 				}
 			}
@@ -84,7 +85,7 @@ func (c *contact) solve(u []float64, b band, lu *factors, load []float64, t floa
 		for _, i := range c.wrong {
 			c.touching[i] = !c.touching[i]
 		}
-		lu.factor(b, c.touching)
+		lu.Factor(b, c.touching)
 	}
-	check(fault.Cause(fault.NoConvergence, "the contact with the obstacle does not settle at time %.6g; give more Steps", t))
+	panic(fault.New(c.op, fault.NoConvergence, "the contact with the obstacle does not settle at time %.6g; give more Steps", t))
 }

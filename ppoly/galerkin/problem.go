@@ -3,6 +3,8 @@ package galerkin
 import (
 	"math"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -62,7 +64,7 @@ var sides = [2]string{"left", "right"}
 func (b Boundary) fixed() bool { return b.beta == 0 }
 
 // at returns the value that a fixed end gives u at time t, or that another gives u′ + (α/β)·u.
-func (b Boundary) at(side int, t float64) float64 {
+func (b Boundary) at(op string, side int, t float64) float64 {
 	g := b.value
 	if b.varying != nil {
 		g *= b.varying(t)
@@ -72,48 +74,48 @@ func (b Boundary) at(side int, t float64) float64 {
 	} else if b.robin {
 		g /= b.beta
 	}
-	if !finite(g) {
-		refuse("the value at the %s end is %v at time %v", sides[side], g, t)
+	if !finite.Is(g) {
+		panic(fault.New(op, fault.Invalid, "the value at the %s end is %v at time %v", sides[side], g, t))
 	}
 	return g
 }
 
 // on returns p checked, with its defaults filled in and its coefficients cut to the interval of a basis.
-func (p Problem) on(basis *Basis) Problem {
+func (p Problem) on(op string, basis *Basis) Problem {
 	if basis == nil || basis.Len() == 0 {
-		refuse("the basis is empty")
+		panic(fault.New(op, fault.Invalid, "the basis is empty"))
 	}
 	for side, b := range p.ends() {
-		if !finite(b.alpha) || !finite(b.beta) || !finite(b.value) || b.robin && b.alpha == 0 && b.beta == 0 {
-			refuse("%v·u + %v·u′ = %v at the %s end is no condition", b.alpha, b.beta, b.value, sides[side])
+		if !finite.All(b.alpha, b.beta, b.value) || b.robin && b.alpha == 0 && b.beta == 0 {
+			panic(fault.New(op, fault.Invalid, "%v·u + %v·u′ = %v at the %s end is no condition", b.alpha, b.beta, b.value, sides[side]))
 		}
 	}
 	lo, hi := basis.Bounds()
-	p.Diffusion, p.Weight = positive("Diffusion", p.Diffusion, lo, hi), positive("Weight", p.Weight, lo, hi)
+	p.Diffusion, p.Weight = positive(op, "Diffusion", p.Diffusion, lo, hi), positive(op, "Weight", p.Weight, lo, hi)
 	return p
 }
 
 func (p Problem) ends() [2]Boundary { return [2]Boundary{p.Left, p.Right} }
 
 // positive returns c on [lo, hi], or 1 if it is left out.
-func positive(name string, c ppoly.Poly, lo, hi float64) ppoly.Poly {
+func positive(op, name string, c ppoly.Poly, lo, hi float64) ppoly.Poly {
 	if c.Len() == 0 {
 		return ppoly.Box(lo, hi)
 	}
 	slack := 8 * epsilon * max(math.Abs(lo), math.Abs(hi))
 	if from, to := c.Bounds(); from > lo+slack || to < hi-slack {
-		refuse("%s lies on [%v, %v], which does not cover the basis's [%v, %v]", name, from, to, lo, hi)
+		panic(fault.New(op, fault.Invalid, "%s lies on [%v, %v], which does not cover the basis's [%v, %v]", name, from, to, lo, hi))
 	}
 	c = c.Restrict(lo, hi)
 	if x, y := c.Min(); y < -1e-13*c.NormMax() {
-		refuse("%s must be positive, but is %.6g at %.6g", name, y, x)
+		panic(fault.New(op, fault.Invalid, "%s must be positive, but is %.6g at %.6g", name, y, x))
 	}
 	if zero := c.Plateaus(0); len(zero) > 0 {
-		refuse("%s must be positive, but is 0 on %.6g", name, zero[0])
+		panic(fault.New(op, fault.Invalid, "%s must be positive, but is 0 on %.6g", name, zero[0]))
 	}
 	for _, x := range c.Roots() {
 		if margin := 1e-6 * (hi - lo); x > lo+margin && x < hi-margin {
-			refuse("%s must be positive, but is 0 at %.6g", name, x)
+			panic(fault.New(op, fault.Invalid, "%s must be positive, but is 0 at %.6g", name, x))
 		}
 	}
 	return c

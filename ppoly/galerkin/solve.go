@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/solve"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -16,15 +17,16 @@ import (
 // Neumann conditions alone or at a resonance. It is of kind [ppoly.ErrNoConvergence] if strong convection makes a layer
 // so much thinner than the cells that halving them changes the solution by over a quarter.
 func (p Problem) Solve(basis *Basis) (ppoly.Poly, error) {
-	return fault.Try("Problem.Solve", func() ppoly.Poly {
+	const op = "Problem.Solve"
+	return fault.Try(op, func() ppoly.Poly {
 		p.Weight = ppoly.Poly{}
-		p = p.on(basis)
+		p = p.on(op, basis)
 		for side, end := range p.ends() {
 			if end.varying != nil {
-				refuse("the %s end varies in time, which only Evolve allows", sides[side])
+				panic(fault.New(op, fault.Invalid, "the %s end varies in time, which only Evolve allows", sides[side]))
 			}
 		}
-		s := newSystem(p, basis, p.form())
+		s := newSystem(op, p, basis, p.form())
 		lu := s.factored()
 		s.checkRegular(lu)
 		u := s.solution(lu)
@@ -33,15 +35,15 @@ func (p Problem) Solve(basis *Basis) (ppoly.Poly, error) {
 	})
 }
 
-func (s *system) factored() *factors {
-	var lu factors
-	lu.factor(s.a, nil)
+func (s *system) factored() *solve.LU {
+	var lu solve.LU
+	lu.Factor(s.a, nil)
 	return &lu
 }
 
-func (s *system) finer() *system { return newSystem(s.problem, s.refined(), s.problem.form()) }
+func (s *system) finer() *system { return newSystem(s.op, s.problem, s.refined(), s.problem.form()) }
 
-func (s *system) solution(lu *factors) ppoly.Poly {
+func (s *system) solution(lu *solve.LU) ppoly.Poly {
 	load, u, change := s.Dot(s.problem.Source), make([]float64, s.Len()), make([]float64, s.Len())
 	s.addFluxes(load, 0)
 	s.fixEnds(u, 0)
@@ -49,7 +51,7 @@ func (s *system) solution(lu *factors) ppoly.Poly {
 	for last := math.Inf(1); ; {
 		s.apply(change, u)
 		floats.SubTo(change, load, change)
-		lu.solve(s.unknowns(change))
+		lu.Solve(s.unknowns(change))
 		floats.Add(s.unknowns(u), s.unknowns(change))
 		size := floats.Norm(s.unknowns(change), math.Inf(1))
 		if !(size < last/2 && size > epsilon*floats.Norm(u, math.Inf(1))) {
@@ -73,7 +75,7 @@ func (s *system) checkResolved(u ppoly.Poly) {
 	lu := fine.factored()
 	fine.checkRounding(lu)
 	if better := fine.solution(lu); u.Sub(better).Norm() > better.Norm()/4 {
-		check(fault.Cause(fault.NoConvergence, "halving the cells changes the solution by over a quarter: "+
+		panic(fault.New(s.op, fault.NoConvergence, "halving the cells changes the solution by over a quarter: "+
 			"convection makes a layer that the basis does not resolve, so add knots there"))
 	}
 }
@@ -86,21 +88,21 @@ const (
 )
 
 // checkRounding returns the size of the eigenvalue nearest to zero and its mode, unless that size is only rounding.
-func (s *system) checkRounding(lu *factors) (v mode, smallest float64) {
+func (s *system) checkRounding(lu *solve.LU) (v mode, smallest float64) {
 	v, smallest = s.inverseIteration(lu, nil, softRounds)
 	u, size := s.unknowns(v.u), 0.0
 	for i := range u {
-		_, terms := s.a.rowTimes(i, u)
+		_, terms := s.a.RowTimes(i, u)
 		size += math.Abs(u[i]) * terms
 	}
 	if !(smallest > roundingMargin*epsilon*size) {
-		check(fault.Cause(ErrSingular, "the operator has an eigenvalue that is zero to rounding, as with Neumann ends and no reaction, or at a resonance"))
+		panic(fault.New(s.op, ErrSingular, "the operator has an eigenvalue that is zero to rounding, as with Neumann ends and no reaction, or at a resonance"))
 	}
 	return v, smallest
 }
 
 // checkRegular refuses an operator whose eigenvalue nearest to zero is no larger than its own error.
-func (s *system) checkRegular(lu *factors) {
+func (s *system) checkRegular(lu *solve.LU) {
 	v, smallest := s.checkRounding(lu)
 	// A true zero is moved by the mesh as well. That can matter only where other terms cancel most of the diffusion.
 	slope := s.Combine(v.u).D()
@@ -109,7 +111,7 @@ func (s *system) checkRegular(lu *factors) {
 	}
 	fine := s.finer()
 	if _, better := fine.inverseIteration(fine.factored(), nil, softRounds); !(better > 0.6*smallest && smallest > 0.6*better) {
-		check(fault.Cause(ErrSingular, "the eigenvalue nearest to zero has size %.3g in this basis and %.3g in a finer one: "+
+		panic(fault.New(s.op, ErrSingular, "the eigenvalue nearest to zero has size %.3g in this basis and %.3g in a finer one: "+
 			"this is a resonance, or too near one for so coarse a basis", smallest, better))
 	}
 }

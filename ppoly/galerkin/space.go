@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/basis/bspline"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
@@ -12,16 +13,17 @@ import (
 // a fixed right end the last: that is 1 there, and all others are 0. The unknowns between lie in order of position.
 type space struct {
 	*Basis
-	from, to int // the unknowns
+	op       string // the user's call, which errors name
+	from, to int    // the unknowns are the functions [from, to)
 }
 
-func newSpace(b *Basis, ends [2]Boundary) space {
+func newSpace(op string, b *Basis, ends [2]Boundary) space {
 	if b.splines.Knots != nil {
-		b = splineSpan(b, ends)
+		b = splineSpan(op, b, ends)
 	} else {
-		b = generalSpan(b, ends)
+		b = generalSpan(op, b, ends)
 	}
-	s := space{b, 0, b.Len()}
+	s := space{b, op, 0, b.Len()}
 	if ends[0].fixed() {
 		s.from++
 	}
@@ -29,54 +31,54 @@ func newSpace(b *Basis, ends [2]Boundary) space {
 		s.to--
 	}
 	if s.from >= s.to {
-		refuse("the end conditions leave the basis no freedom; give it more functions")
+		panic(fault.New(op, fault.Invalid, "the end conditions leave the basis no freedom; give it more functions"))
 	}
 	return s
 }
 
 func (s space) unknowns(u []float64) []float64 { return u[s.from:s.to] }
 
-func refuseVanishing(side int) {
-	refuse("every function of the basis vanishes at the %s end, which suits only a Dirichlet condition", sides[side])
+func vanishingError(op string, side int) error {
+	return fault.New(op, fault.Invalid, "every function of the basis vanishes at the %s end, which suits only a Dirichlet condition", sides[side])
 }
 
-func splineSpan(b *Basis, ends [2]Boundary) *Basis {
+func splineSpan(op string, b *Basis, ends [2]Boundary) *Basis {
 	for side, zero := range []Ends{ZeroLeft, ZeroRight} {
 		if b.ends&zero != 0 && !ends[side].fixed() {
-			refuseVanishing(side)
+			panic(vanishingError(op, side))
 		}
 	}
 	s := b.splines
 	if s.Degree == 0 {
-		refuse("the basis must be continuous, but has degree 0")
+		panic(fault.New(op, fault.Invalid, "the basis must be continuous, but has degree 0"))
 	}
 	for i := s.Degree + 1; i < s.Len(); i++ {
 		if s.Knots[i] == s.Knots[i+s.Degree] {
-			refuse("the basis must be continuous, but the knot %v comes %d times", s.Knots[i], s.Degree+1)
+			panic(fault.New(op, fault.Invalid, "the basis must be continuous, but the knot %v comes %d times", s.Knots[i], s.Degree+1))
 		}
 	}
 	if b.kind == kindBSpline && b.ends == Free {
 		return b
 	}
-	return packSplines(s, Free)
+	return packSplines(op, s, Free)
 }
 
 // roundingJump is the share of a function's size up to which a jump, or a value at an end, counts as zero.
 const roundingJump = 1e-10
 
-func generalSpan(b *Basis, ends [2]Boundary) *Basis {
+func generalSpan(op string, b *Basis, ends [2]Boundary) *Basis {
 	lo, hi := b.Bounds()
 	slack := 8 * epsilon * max(math.Abs(lo), math.Abs(hi))
 	var fs []ppoly.Poly
 	for _, j := range sortedBy(b.Len(), func(j int) float64 { from, to := b.support(j); return from/2 + to/2 }) {
 		f := b.Func(j)
 		if f.Len() == 0 {
-			refuse("function %d of the basis is zero", j)
+			panic(fault.New(op, fault.Invalid, "function %d of the basis is zero", j))
 		}
 		f = f.MulScalar(1 / f.NormMax())
 		for _, jump := range f.Jumps() {
 			if jump.X > lo+slack && jump.X < hi-slack && math.Abs(jump.Right-jump.Left) > roundingJump {
-				refuse("the basis must be continuous, but function %d jumps at %v", j, jump.X)
+				panic(fault.New(op, fault.Invalid, "the basis must be continuous, but function %d jumps at %v", j, jump.X))
 			}
 		}
 		fs = append(fs, f)
@@ -98,11 +100,12 @@ func generalSpan(b *Basis, ends [2]Boundary) *Basis {
 		}
 		if !end.fixed() {
 			if pivot < 0 {
-				refuseVanishing(side)
+				panic(vanishingError(op, side))
 			}
 			continue
 		}
-		lift := must(ppoly.FromBreaks([]float64{lo, hi}, [][]float64{{float64(1 - side), float64(2*side - 1)}}))
+		lift, err := ppoly.FromBreaks([]float64{lo, hi}, [][]float64{{float64(1 - side), float64(2*side - 1)}})
+		fault.Check(op, err)
 		if pivot >= 0 {
 			lift = fs[pivot].MulScalar(1 / value)
 			fs = slices.Delete(fs, pivot, pivot+1)
@@ -116,7 +119,7 @@ func generalSpan(b *Basis, ends [2]Boundary) *Basis {
 		}
 		lifts[side] = []ppoly.Poly{lift}
 	}
-	return packed(slices.Concat(lifts[0], fs, lifts[1]))
+	return packed(op, slices.Concat(lifts[0], fs, lifts[1]))
 }
 
 // refined returns a larger space of splines, on cells half as wide.
@@ -137,5 +140,5 @@ func (s space) refined() *Basis {
 		}
 		knots = append(knots, x)
 	}
-	return packSplines(bspline.Clamped(knots, max(degree, 1)), Free)
+	return packSplines(s.op, bspline.Clamped(knots, max(degree, 1)), Free)
 }

@@ -26,27 +26,28 @@ const (
 )
 
 // dropped returns how many B-splines the ends remove on each side.
-func (e Ends) dropped(degree int) (left, right int) {
+func (e Ends) dropped(op string, degree int) (left, right int) {
 	if e < Free || e > ZeroBoth {
-		refuse("ends is %d; use Free, ZeroLeft, ZeroRight or ZeroBoth", e)
+		panic(fault.New(op, fault.Invalid, "ends is %d; use Free, ZeroLeft, ZeroRight or ZeroBoth", e))
 	}
 	if e != Free && degree == 0 {
-		refuse("splines of degree 0 take no boundary condition")
+		panic(fault.New(op, fault.Invalid, "splines of degree 0 take no boundary condition"))
 	}
 	return int(e & ZeroLeft), int(e&ZeroRight) / 2
 }
 
 // Grid returns the cells+1 evenly spaced points from lo to hi. It panics unless lo < hi are finite and cells ≥ 1.
 func Grid(lo, hi float64, cells int) []float64 {
-	return chain("galerkin.Grid", func() []float64 { return grid(lo, hi, cells) })
+	return grid("galerkin.Grid", lo, hi, cells)
 }
 
-func grid(lo, hi float64, cells int) []float64 {
+func grid(op string, lo, hi float64, cells int) []float64 {
 	if cells < 1 {
-		refuse("%d cells; there must be at least one", cells)
+		panic(fault.New(op, fault.Invalid, "%d cells; there must be at least one", cells))
 	}
-	check(limit.Values(cells, 1))
-	m := must(mesh.Even(lo, hi, cells))
+	fault.Check(op, limit.Values(cells, 1))
+	m, err := mesh.Even(lo, hi, cells)
+	fault.Check(op, err)
 	return m.Breaks()
 }
 
@@ -56,34 +57,36 @@ func grid(lo, hi float64, cells int) []float64 {
 // Knots must not decrease. At an inner knot that comes k times, up to degree+1, the splines have degree−k continuous
 // derivatives. The end knots count degree+1 times, however often they are given.
 func BSplines(knots []float64, degree int, ends Ends) (*Basis, error) {
-	return fault.Try("galerkin.BSplines", func() *Basis {
-		check(bspline.CheckDegree(degree))
-		check(bspline.CheckKnots(knots))
+	const op = "galerkin.BSplines"
+	return fault.Try(op, func() *Basis {
+		fault.Check(op, bspline.CheckDegree(degree))
+		fault.Check(op, bspline.CheckKnots(knots))
 		for len(knots) > 1 && knots[1] == knots[0] {
 			knots = knots[1:]
 		}
 		if len(knots) < 2 {
-			refuse("there must be at least two different knots")
+			panic(fault.New(op, fault.Invalid, "there must be at least two different knots"))
 		}
 		knots = knots[:slices.Index(knots, knots[len(knots)-1])+1]
 		for i := degree + 1; i < len(knots); i++ {
 			if knots[i] == knots[i-degree-1] {
-				refuse("the knot %v comes more than %d times, the most that degree %d allows", knots[i], degree+1, degree)
+				panic(fault.New(op, fault.Invalid, "the knot %v comes more than %d times, the most that degree %d allows", knots[i], degree+1, degree))
 			}
 		}
-		return packSplines(bspline.Clamped(knots, degree), ends)
+		return packSplines(op, bspline.Clamped(knots, degree), ends)
 	})
 }
 
-func packSplines(s bspline.Basis, ends Ends) *Basis {
-	first, right := ends.dropped(s.Degree)
+func packSplines(op string, s bspline.Basis, ends Ends) *Basis {
+	first, right := ends.dropped(op, s.Degree)
 	end, width := s.Len()-right, s.Degree+1
 	if first >= end {
-		refuse("no spline of degree %d on one cell vanishes at both ends", s.Degree)
+		panic(fault.New(op, fault.Invalid, "no spline of degree %d on one cell vanishes at both ends", s.Degree))
 	}
 	breaks, spans := s.Cells()
-	m := must(mesh.FromBreaks(breaks))
-	p := newPacker(end-first, len(spans)*width, s.Degree)
+	m, err := mesh.FromBreaks(breaks)
+	fault.Check(op, err)
+	p := newPacker(op, end-first, len(spans)*width, s.Degree)
 	offsets := make([]int, end) // B-spline j has cell i of the mesh as packed cell i+offsets[j]
 	for j, cell := first, 0; j < end; j++ {
 		for spans[cell] < j {

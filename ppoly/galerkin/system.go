@@ -7,8 +7,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/solve"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
+
+const epsilon = 0x1p-52
 
 // system is a problem made discrete: the matrices A of its operator and M of its weight. Vectors hold a weight for
 // every function of the space, and the bands cover the unknowns alone.
@@ -16,17 +20,17 @@ type system struct {
 	space
 	problem        Problem
 	operator, mass *Matrix
-	a, m           band
+	a, m           solve.Band
 	rowSums        []float64 // of A
 	fluxes         [2]float64
 	atEnds         *Matrix // the functions' values at the two ends
 }
 
-func newSystem(p Problem, basis *Basis, f form) *system {
-	s := &system{space: newSpace(basis, p.ends()), problem: p, fluxes: p.fluxes()}
-	s.operator, s.rowSums = s.assemble(f, 0)
-	s.mass, _ = s.assemble(form{reaction: p.Weight, density: f.density}, 0)
-	s.a, s.m = bandOf(s.operator, s.from, s.to), bandOf(s.mass, s.from, s.to)
+func newSystem(op string, p Problem, basis *Basis, f form) *system {
+	s := &system{space: newSpace(op, basis, p.ends()), problem: p, fluxes: p.fluxes()}
+	s.operator, s.rowSums = s.assemble(op, f, 0)
+	s.mass, _ = s.assemble(op, form{reaction: p.Weight, density: f.density}, 0)
+	s.a, s.m = bandOf(op, s.operator, s.from, s.to), bandOf(op, s.mass, s.from, s.to)
 	s.atEnds = s.Batch([]float64{s.mesh.Lo, s.mesh.Hi})
 	if s.splines.Knots == nil {
 		for i := range s.rowSums {
@@ -40,17 +44,36 @@ func newSystem(p Problem, basis *Basis, f form) *system {
 	return s
 }
 
+// bandOf returns the rows and columns [from, to) of m.
+func bandOf(op string, m *Matrix, from, to int) solve.Band {
+	inside := func(i, j int) bool { return min(i, j) >= from && max(i, j) < to }
+	bandwidth := 0
+	m.DoNonZero(func(i, j int, _ float64) {
+		if inside(i, j) {
+			bandwidth = max(bandwidth, j-i, i-j)
+		}
+	})
+	fault.Check(op, limit.Values(to-from, 12*bandwidth+6)) // a solver holds several bands and their factors
+	b := solve.NewBand(to-from, bandwidth)
+	m.DoNonZero(func(i, j int, v float64) {
+		if inside(i, j) {
+			b.Set(i-from, j-from, v)
+		}
+	})
+	return b
+}
+
 // maxSafeDegree is one up to which B-splines on any knots are independent by far more than rounding.
 const maxSafeDegree = 12
 
 func (s *system) checkIndependent() {
-	var pivots band
-	pivots.setSum(s.m, 0, s.m)
-	pivots.negatives()
-	for i := range pivots.n {
+	var pivots solve.Band
+	pivots.SetSum(s.m, 0, s.m)
+	pivots.FactorLDL()
+	for i := range pivots.Len() {
 		// Each function began with a height of about 1, and fixing an end may have cancelled all of it.
-		if !(pivots.row(i)[pivots.reach] > 1e-13*s.m.row(i)[s.m.reach]) || s.Func(s.from+i).NormMax() < roundingJump {
-			check(fault.Cause(ErrSingular, "the functions of the basis are linearly dependent, to rounding"))
+		if !(pivots.Diagonal(i) > 1e-13*s.m.Diagonal(i)) || s.Func(s.from+i).NormMax() < roundingJump {
+			panic(fault.New(s.op, ErrSingular, "the functions of the basis are linearly dependent, to rounding"))
 		}
 	}
 }
@@ -72,7 +95,7 @@ func (s *system) apply(dst, u []float64) {
 func (s *system) fixEnds(u []float64, t float64) {
 	for side, end := range s.problem.ends() {
 		if end.fixed() {
-			u[side*(len(u)-1)] = end.at(side, t)
+			u[side*(len(u)-1)] = end.at(s.op, side, t)
 		}
 	}
 }
@@ -81,14 +104,14 @@ func (s *system) fixEnds(u []float64, t float64) {
 func (s *system) addFluxes(load []float64, t float64) {
 	for side, end := range s.problem.ends() {
 		if !end.fixed() {
-			flux := s.fluxes[side] * end.at(side, t)
+			flux := s.fluxes[side] * end.at(s.op, side, t)
 			s.atEnds.DoRowNonZero(side, func(_, j int, v float64) { load[j] += flux * v })
 		}
 	}
 }
 
 func (s *system) poly(u []float64) ppoly.Poly {
-	checkOverflow("the solution", u)
+	checkOverflow(s.op, "the solution", u)
 	return s.Combine(u)
 }
 
@@ -97,15 +120,15 @@ type mode struct{ u, weighted []float64 }
 
 // inverseIteration returns the mode that the factored matrix shrinks most, of those orthogonal to the known ones, and
 // the ratio of the matrix to M on it.
-func (s *system) inverseIteration(lu *factors, known []mode, rounds int) (v mode, ratio float64) {
+func (s *system) inverseIteration(lu *solve.LU, known []mode, rounds int) (v mode, ratio float64) {
 	v = mode{make([]float64, s.Len()), make([]float64, s.Len())}
 	random := rand.New(rand.NewPCG(uint64(len(known)), 1))
-	for i := range s.m.n {
-		v.weighted[s.from+i] = (random.Float64() - 0.25) * math.Sqrt(s.m.row(i)[s.m.reach])
+	for i := range s.m.Len() {
+		v.weighted[s.from+i] = (random.Float64() - 0.25) * math.Sqrt(s.m.Diagonal(i))
 	}
 	for range rounds {
 		copy(s.unknowns(v.u), s.unknowns(v.weighted))
-		lu.solve(s.unknowns(v.u))
+		lu.Solve(s.unknowns(v.u))
 		largest := floats.Norm(v.u, math.Inf(1))
 		floats.Scale(1/largest, v.u)
 		for _, other := range known {
