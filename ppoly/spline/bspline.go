@@ -14,23 +14,24 @@ import (
 // The result reaches from the first knot to the last. SciPy's BSpline is the same sum from knots[degree] to
 // knots[len(coeffs)], which is all of that when the end knots come degree+1 times.
 func BSpline(knots, coeffs []float64, degree int) (ppoly.Poly, error) {
-	return fault.Try("spline.BSpline", func() ppoly.Poly {
+	const op = "spline.BSpline"
+	return fault.Try(op, func() ppoly.Poly {
 		basis, err := bspline.New(knots, degree)
-		check(err)
+		fault.Check(op, err)
 		if len(coeffs) != basis.Len() {
-			refuse("%d knots of degree %d take %d coefficients, got %d", len(knots), degree, basis.Len(), len(coeffs))
+			panic(fault.New(op, fault.Invalid, "%d knots of degree %d take %d coefficients, got %d", len(knots), degree, basis.Len(), len(coeffs)))
 		}
-		column{"coeffs", coeffs}.check(basis.Len())
-		return combination(basis, coeffs)
+		column{"coeffs", coeffs}.check(op, basis.Len())
+		return combination(op, basis, coeffs)
 	})
 }
 
-func combination(basis bspline.Basis, coeffs []float64) ppoly.Poly {
+func combination(op string, basis bspline.Basis, coeffs []float64) ppoly.Poly {
 	breaks, spans := basis.Cells()
 	m, err := mesh.FromBreaks(breaks)
-	check(err)
+	fault.Check(op, err)
 	width := basis.Degree + 1
-	return assemble(m, basis.Degree, func(rows []float64, from int) float64 {
+	return assemble(op, m, basis.Degree, func(rows []float64, from int) float64 {
 		scratch := make([]float64, width*width)
 		for i := range len(rows) / width {
 			basis.Combine(rows[i*width:], coeffs, spans[from+i], scratch)

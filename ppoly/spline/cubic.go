@@ -3,6 +3,7 @@ package spline
 import (
 	"math"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -16,13 +17,13 @@ func Cubic(x, y []float64, opts ...Option) (ppoly.Poly, error) {
 			s.checkPeriod()
 		}
 		system := slopeSystem{s, set.ends, set.endSlopes}
-		return assemble(s.mesh, 3, system.fill)
+		return assemble(s.op, s.mesh, 3, system.fill)
 	})
 }
 
 func (s *samples) checkPeriod() {
 	if last := s.mesh.N; math.Abs(s.y[0]-s.y[last]) > 1e-12*largest(s.y) {
-		refuse("a periodic spline needs equal end values, but y[%d] is %v and y[%d] is %v", s.place(0), s.y[0], s.place(last), s.y[last])
+		panic(fault.New(s.op, fault.Invalid, "a periodic spline needs equal end values, but y[%d] is %v and y[%d] is %v", s.place(0), s.y[0], s.place(last), s.y[last]))
 	}
 }
 

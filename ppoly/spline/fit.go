@@ -20,7 +20,7 @@ import (
 func Fit(x, y, knots []float64, opts ...Option) (ppoly.Poly, error) {
 	return fault.Try(opFit, func() ppoly.Poly {
 		set := settingsOf(opFit, opts)
-		s := samplesOf(x, y, set.weights)
+		s := samplesOf(opFit, x, y, set.weights)
 		s.checkWeights("0 or more", func(w float64) bool { return w >= 0 })
 		degree := min(3, len(x)-1)
 		if set.degree != nil {
@@ -28,25 +28,25 @@ func Fit(x, y, knots []float64, opts ...Option) (ppoly.Poly, error) {
 		}
 		basis := s.basisOn(knots, degree)
 		s.checkDetermines(basis)
-		return combination(basis, s.leastSquares(basis))
+		return combination(opFit, basis, s.leastSquares(basis))
 	})
 }
 
 func (s *samples) basisOn(knots []float64, degree int) bspline.Basis {
-	check(bspline.CheckKnots(knots))
+	fault.Check(s.op, bspline.CheckKnots(knots))
 	lo, hi := s.mesh.Lo, s.mesh.Hi
 	if len(knots) > 0 {
 		lo, hi = min(lo, knots[0]), max(hi, knots[len(knots)-1])
 	}
 	_, err := mesh.FromBreaks([]float64{lo, hi})
-	check(err)
+	fault.Check(s.op, err)
 	breaks := append(make([]float64, 0, len(knots)+2), lo)
 	for i, t := range knots {
 		if t == lo || t == hi {
 			continue
 		}
 		if i > degree && t == knots[i-degree-1] {
-			refuse("knots[%d] to knots[%d] are all %v, and degree %d allows only %d alike", i-degree-1, i, t, degree, degree+1)
+			panic(fault.New(s.op, fault.Invalid, "knots[%d] to knots[%d] are all %v, and degree %d allows only %d alike", i-degree-1, i, t, degree, degree+1))
 		}
 		breaks = append(breaks, t)
 	}
@@ -84,17 +84,17 @@ func (s *samples) checkDetermines(basis bspline.Basis) {
 	}
 	lo, hi := basis.Knots[rivals], basis.Knots[waiting+basis.Degree+1]
 	if rivals == waiting {
-		refuse("the fit is not determined: no sample of positive weight lies between %v and %v; remove a knot there", lo, hi)
+		panic(fault.New(s.op, fault.Invalid, "the fit is not determined: no sample of positive weight lies between %v and %v; remove a knot there", lo, hi))
 	}
-	refuse("the fit is not determined: between %v and %v it needs at least %d samples of positive weight and has %d; remove a knot there or lower the degree",
-		lo, hi, waiting-rivals+1, waiting-rivals)
+	panic(fault.New(s.op, fault.Invalid, "the fit is not determined: between %v and %v it needs at least %d samples of positive weight and has %d; remove a knot there or lower the degree",
+		lo, hi, waiting-rivals+1, waiting-rivals))
 }
 
 // leastSquares returns the coefficients of the fit. It rotates one sample at a time into a banded triangle, because the
 // normal equations would square the condition number.
 func (s *samples) leastSquares(basis bspline.Basis) []float64 {
 	n, width := basis.Len(), basis.Degree+1
-	check(limit.Values(n, width))
+	fault.Check(s.op, limit.Values(n, width))
 	band, coeffs, sizes := make([]float64, n*width), make([]float64, n), make([]float64, n)
 	s.eachRow(basis, func(i, first int, values []float64) {
 		scale := math.Sqrt(s.weight(i))
@@ -120,8 +120,8 @@ func (s *samples) leastSquares(basis bspline.Basis) []float64 {
 	for j := n - 1; j >= 0; j-- {
 		row := band[j*width:][:min(width, n-j)]
 		if !(row[0] > lostPivot*lightest*sizes[j]) {
-			refuse("the fit is not determined: the samples between %v and %v lie too close together; remove a knot there or lower the degree",
-				basis.Knots[j], basis.Knots[j+width])
+			panic(fault.New(s.op, fault.Invalid, "the fit is not determined: the samples between %v and %v lie too close together; remove a knot there or lower the degree",
+				basis.Knots[j], basis.Knots[j+width]))
 		}
 		for k, v := range row[1:] {
 			coeffs[j] -= v * coeffs[j+1+k]

@@ -2,19 +2,16 @@ package spline
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
+	"github.com/piecewisepoly/piecewise/internal/base/option"
 	"github.com/piecewisepoly/piecewise/internal/basis/bspline"
 )
 
 // Option adjusts a constructor. Each says which ones it applies to; giving it to another is an error, and so is giving
 // two that decide the same thing.
-type Option struct {
-	name    string
-	decides string
-	takers  []string
-	apply   func(*settings)
-}
+type Option option.Of[settings]
 
 type settings struct {
 	ends      endCondition
@@ -42,12 +39,12 @@ const (
 )
 
 func endOption(name string, ends endCondition, slopes [2]float64) Option {
-	return Option{name, "the ends", []string{opCubic}, func(s *settings) {
-		if size := largest(slopes[:]); size-size != 0 {
-			refuse("the end slopes are %v and %v", slopes[0], slopes[1])
+	return Option(option.New(name, func(op string, s *settings) {
+		if !finite.All(slopes[:]...) {
+			panic(fault.New(op, fault.Invalid, "the end slopes are %v and %v", slopes[0], slopes[1]))
 		}
 		s.ends, s.endSlopes = ends, slopes
-	}}
+	}).Only(opCubic).Deciding("the ends"))
 }
 
 // Natural gives [Cubic] a second derivative of zero at both ends.
@@ -66,44 +63,33 @@ func Periodic() Option { return endOption("Periodic", periodic, [2]float64{}) }
 // σ_i, use 1/σ_i². The default is 1. Fit takes a weight of zero, and Smooth does not.
 func Weights(w []float64) Option {
 	weights := &column{"weights", slices.Clone(w)}
-	return Option{"Weights", "the weights", []string{opFit, opSmooth}, func(s *settings) { s.weights = weights }}
+	return Option(option.New("Weights", func(_ string, s *settings) { s.weights = weights }).Only(opFit, opSmooth).Deciding("the weights"))
 }
 
 // Degree sets the degree of [Fit]. The default is 3, or less where there are only two or three samples.
 func Degree(n int) Option {
-	return Option{"Degree", "the degree", []string{opFit}, func(s *settings) {
-		check(bspline.CheckDegree(n))
+	return Option(option.New("Degree", func(op string, s *settings) {
+		fault.Check(op, bspline.CheckDegree(n))
 		s.degree = &n
-	}}
+	}).Only(opFit).Deciding("the degree"))
 }
 
 // Lambda sets the weight λ of roughness in [Smooth], from 0, which interpolates, to +Inf, which fits a straight line.
 func Lambda(lambda float64) Option {
-	return Option{"Lambda", "λ", []string{opSmooth}, func(s *settings) {
+	return Option(option.New("Lambda", func(op string, s *settings) {
 		if !(lambda >= 0) {
-			refuse("λ is %v; it must be 0 or more", lambda)
+			panic(fault.New(op, fault.Invalid, "λ is %v; it must be 0 or more", lambda))
 		}
 		s.lambda = &lambda
-	}}
+	}).Only(opSmooth).Deciding("λ"))
 }
 
 // Report makes [Smooth] describe its result in dst, if it succeeds.
 func Report(dst *Smoothing) Option {
-	return Option{"Report", "where to report", []string{opSmooth}, func(s *settings) { s.report = dst }}
+	return Option(option.New("Report", func(_ string, s *settings) { s.report = dst }).Only(opSmooth).Deciding("where to report"))
 }
 
 func settingsOf(op string, opts []Option) (s settings) {
-	for i, opt := range opts {
-		if opt.apply == nil {
-			continue
-		}
-		if !slices.Contains(opt.takers, op) {
-			refuse("the option %s applies only to %s", opt.name, strings.Join(opt.takers, " and "))
-		}
-		if j := slices.IndexFunc(opts[:i], func(o Option) bool { return o.decides == opt.decides }); j >= 0 {
-			refuse("the options %s and %s both decide %s", opts[j].name, opt.name, opt.decides)
-		}
-		opt.apply(&s)
-	}
+	option.Apply(op, &s, opts)
 	return s
 }

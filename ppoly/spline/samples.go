@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
@@ -17,28 +19,29 @@ type column struct {
 
 // samples are checked data in the order of x. The slices may be the caller's, and are read-only.
 type samples struct {
+	op    string // the user's call, which errors name
 	x, y  []float64
 	third []float64 // slopes or weights, if there are any
 	order []int     // the caller's index of each; nil if they came in order
 	mesh  mesh.Mesh // on x
 }
 
-func samplesOf(x, y []float64, third *column) *samples {
-	s := &samples{x: x, y: y}
-	column{"y", y}.check(len(x))
+func samplesOf(op string, x, y []float64, third *column) *samples {
+	s := &samples{op: op, x: x, y: y}
+	column{"y", y}.check(op, len(x))
 	if third != nil {
-		third.check(len(x))
+		third.check(op, len(x))
 		s.third = third.values
 	}
-	checkCount(len(x))
+	checkCount(op, len(x))
 	var err error
 	if m, ok := exactGrid(x); ok {
 		s.mesh = m
 	} else if s.mesh, err = mesh.FromBreaks(x); err != nil {
-		column{"x", x}.check(len(x))
+		column{"x", x}.check(op, len(x))
 		s.sort()
 		s.mesh, err = mesh.FromBreaks(s.x)
-		check(err)
+		fault.Check(op, err)
 	} else if s.mesh.Listed() {
 		s.mesh.List = &mesh.List{Breaks: slices.Clone(x)}
 	}
@@ -62,23 +65,21 @@ func exactGrid(x []float64) (mesh.Mesh, bool) {
 	return m, true
 }
 
-func checkCount(n int) {
+func checkCount(op string, n int) {
 	if n < 2 {
-		refuse("a spline needs at least 2 samples, got %d", n)
+		panic(fault.New(op, fault.Invalid, "a spline needs at least 2 samples, got %d", n))
 	}
 }
 
-func (c column) check(n int) {
+func (c column) check(op string, n int) {
 	if len(c.values) != n {
-		refuse("x has %d values and %s has %d", n, c.name, len(c.values))
+		panic(fault.New(op, fault.Invalid, "x has %d values and %s has %d", n, c.name, len(c.values)))
 	}
-	if sum := floats.Sum(c.values); sum-sum == 0 {
+	if finite.Is(floats.Sum(c.values)) { // quicker than a test of each value
 		return
 	}
-	for i, v := range c.values {
-		if v-v != 0 {
-			refuse("%s[%d] is %v", c.name, i, v)
-		}
+	if i := finite.FirstNot(c.values); i >= 0 {
+		panic(fault.New(op, fault.Invalid, "%s[%d] is %v", c.name, i, c.values[i]))
 	}
 }
 
@@ -95,7 +96,7 @@ func (s *samples) sort() {
 	s.order = make([]int, len(places))
 	for i, p := range places {
 		if i > 0 && p.x == places[i-1].x {
-			refuse("a repeated x: x[%d] and x[%d] are both %v", places[i-1].index, p.index, p.x)
+			panic(fault.New(s.op, fault.Invalid, "a repeated x: x[%d] and x[%d] are both %v", places[i-1].index, p.index, p.x))
 		}
 		s.order[i] = p.index
 	}
@@ -139,7 +140,7 @@ func (s *samples) weight(i int) float64 {
 func (s *samples) checkWeights(rule string, allowed func(w float64) bool) {
 	for i, w := range s.third {
 		if !allowed(w) {
-			refuse("weights[%d] is %v; it must be %s", s.place(i), w, rule)
+			panic(fault.New(s.op, fault.Invalid, "weights[%d] is %v; it must be %s", s.place(i), w, rule))
 		}
 	}
 }

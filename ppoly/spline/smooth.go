@@ -29,9 +29,9 @@ type Smoothing struct {
 func Smooth(x, y []float64, opts ...Option) (ppoly.Poly, error) {
 	return fault.Try(opSmooth, func() ppoly.Poly {
 		set := settingsOf(opSmooth, opts)
-		s := samplesOf(x, y, set.weights)
+		s := samplesOf(opSmooth, x, y, set.weights)
 		s.checkWeights("positive", func(w float64) bool { return w > 0 })
-		check(limit.Values(len(x), smootherValues))
+		fault.Check(opSmooth, limit.Values(len(x), smootherValues))
 		p := newSmoother(s)
 		var report Smoothing
 		var slack float64
@@ -114,7 +114,7 @@ func (p *smoother) spline(slack float64, lefts []evidence) ppoly.Poly {
 		nodes[i] = node{f, lefts[i].moment(f, s), right.moment(f, -s)}
 		right = right.with(at.y, at.weight)
 	}
-	return assemble(p.samples.mesh, 3, func(rows []float64, from int) float64 {
+	return assemble(opSmooth, p.samples.mesh, 3, func(rows []float64, from int) float64 {
 		for i := range len(rows) / 4 {
 			a, b, width := nodes[from+i], nodes[from+i+1], p.points[from+i].width
 			scale := slack * width * width

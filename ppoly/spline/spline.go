@@ -22,25 +22,16 @@ import (
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
-// check and refuse end the body of a constructor. fault.Try fills in its name.
-func check(err error) { fault.Check("", err) }
-
-func refuse(format string, args ...any) { check(fault.Cause(fault.Invalid, format, args...)) }
-
 // assemble returns the function on m whose Legendre rows fill writes, for the cells from a given one on. fill runs on
 // every core, and returns a bound on what it wrote.
-func assemble(m mesh.Mesh, degree int, fill func(rows []float64, from int) float64) ppoly.Poly {
+func assemble(op string, m mesh.Mesh, degree int, fill func(rows []float64, from int) float64) ppoly.Poly {
 	width := degree + 1
 	all, err := cpu.Engine{}.Alloc(m.N, width)
-	check(err)
+	fault.Check(op, err)
 	rows, grain := all.Host, parallel.Grain(width*width*width/64)
 	bounds := make([]float64, parallel.Chunks(m.N, grain))
 	parallel.For(m.N, grain, func(from, to int) { bounds[from/grain] = fill(rows[from*width:to*width], from) })
-	return polyOf(m, degree, device.FromHost(rows, width), slices.Max(bounds))
-}
-
-func polyOf(m mesh.Mesh, degree int, rows *device.Data, bound float64) ppoly.Poly {
-	return ppoly.Poly(core.FromData("", m, rows, degree+1, bound))
+	return ppoly.Poly(core.FromData(op, m, device.FromHost(rows, width), width, slices.Max(bounds)))
 }
 
 // largest returns the largest absolute value, or NaN if there is one.

@@ -7,6 +7,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -33,7 +34,7 @@ const prefilterGain = 8
 
 func uniform(op string, start, step float64, y *device.Data, degree int, b filter.Boundary) (ppoly.Poly, error) {
 	return fault.Try(op, func() ppoly.Poly {
-		m := uniformMesh(start, step, y.Size(), degree, b)
+		m := uniformMesh(op, start, step, y.Size(), degree, b)
 		job := device.Start(op, float64(2*y.Size()), y)
 		size := checkedSize(job, y)
 		// A cell at an end reads this many coefficients beyond it.
@@ -48,28 +49,28 @@ func uniform(op string, start, step float64, y *device.Data, degree int, b filte
 		rows, table := job.Alloc(m.N, degree+1), legendre.Cardinal(degree)
 		job.Check(job.Engine().Apply(rows, engine.Operand{Rows: job.Use(coeffs), Offset: 1, Weight: 1}, engine.Operand{},
 			engine.Stencil{Table: table, Cells: 2 * pad, Advance: 1}))
-		return polyOf(m, degree, job.Keep(rows), size*prefilterGain*table.Gain)
+		return ppoly.Poly(core.FromData(op, m, job.Keep(rows), degree+1, size*prefilterGain*table.Gain))
 	})
 }
 
-func uniformMesh(start, step float64, samples, degree int, b filter.Boundary) mesh.Mesh {
+func uniformMesh(op string, start, step float64, samples, degree int, b filter.Boundary) mesh.Mesh {
 	if degree < 2 || degree > 5 {
-		refuse("degree %d is not from 2 to 5", degree)
+		panic(fault.New(op, fault.Invalid, "degree %d is not from 2 to 5", degree))
 	}
-	if start-start != 0 || !(step > 0) || math.IsInf(step, 0) {
-		refuse("start is %v and step is %v; both must be finite, and step positive", start, step)
+	if !finite.All(start, step) || step <= 0 {
+		panic(fault.New(op, fault.Invalid, "start is %v and step is %v; both must be finite, and step positive", start, step))
 	}
-	checkCount(samples)
+	checkCount(op, samples)
 	steps := samples - 1
 	if b == filter.Periodic {
 		steps++
 	}
 	end := start + float64(float64(steps)*step)
 	if end == start || math.IsInf(end, 0) {
-		check(fault.Cause(fault.TooLarge, "float64 cannot hold %d steps of %v from %v", steps, step, start))
+		panic(fault.New(op, fault.TooLarge, "float64 cannot hold %d steps of %v from %v", steps, step, start))
 	}
 	m, err := mesh.Even(start, end, steps*(2-degree%2))
-	check(err)
+	fault.Check(op, err)
 	return m
 }
 
@@ -77,7 +78,7 @@ func uniformMesh(start, step float64, samples, degree int, b filter.Boundary) me
 func checkedSize(job device.Job, y *device.Data) float64 {
 	size := job.Largest(job.Use(y))
 	if !finite.Is(size) {
-		column{"y", y.Host(job.Op)}.check(y.Size())
+		column{"y", y.Host(job.Op)}.check(job.Op, y.Size())
 	}
 	return size
 }

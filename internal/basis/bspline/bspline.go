@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
@@ -50,7 +51,7 @@ func CheckDegree(degree int) error {
 // CheckKnots returns an error unless the knots are finite and never decrease.
 func CheckKnots(knots []float64) error {
 	for i, t := range knots {
-		if t-t != 0 {
+		if !finite.Is(t) {
 			return fault.Cause(fault.Invalid, "knots[%d] is %v", i, t)
 		}
 		if i > 0 && t < knots[i-1] {
