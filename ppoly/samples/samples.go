@@ -33,49 +33,45 @@ func (s XY) XY(i int) (x, y float64) { return s.X[i], s.Y[i] }
 
 // ReadXY reads two columns of a file. Each is given as for [Table.Column], by its name or by its number from 1.
 func ReadXY(path string, x, y any, opts ...Option) (XY, error) {
-	t, err := ReadFile(path, opts...)
-	if err != nil {
-		return XY{}, fault.Wrap("samples.ReadXY", err)
-	}
-	pair, err := t.XY(x, y)
-	return pair, fault.Wrap("samples.ReadXY", err)
+	const op = "samples.ReadXY"
+	return fault.Try(op, func() XY { return readFile(op, path, opts).xy(op, x, y) })
 }
 
 // ReadFile is [Read] for the file at path.
 func ReadFile(path string, opts ...Option) (*Table, error) {
 	const op = "samples.ReadFile"
+	return fault.Try(op, func() *Table { return readFile(op, path, opts) })
+}
+
+func readFile(op, path string, opts []Option) *Table {
 	file, err := os.Open(path)
-	if err != nil {
-		return nil, fault.Wrap(op, err)
-	}
+	fault.Check(op, err)
 	defer file.Close()
 	info, err := file.Stat()
+	fault.Check(op, err)
+	t, err := read(file, info.Size(), settingsOf(op, path, opts))
 	if err != nil {
-		return nil, fault.Wrap(op, err)
-	}
-	t, err := read(file, info.Size(), opts)
-	if err != nil {
-		return nil, fault.Wrap(op, inFile(path, err))
+		fault.Check(op, inFile(path, err))
 	}
 	t.path = path
-	return t, nil
+	return t
 }
 
 // Read reads a table from text in UTF-8, or in UTF-16 with a byte-order mark. A cell that is not a number is an error
 // only when its column is asked for, so a table may have columns of dates or notes.
 func Read(r io.Reader, opts ...Option) (*Table, error) {
-	t, err := read(r, 0, opts)
-	return t, fault.Wrap("samples.Read", err)
+	const op = "samples.Read"
+	return fault.Try(op, func() *Table {
+		if r == nil {
+			panic(fault.New(op, fault.Invalid, "the reader is nil"))
+		}
+		t, err := read(r, 0, settingsOf(op, "", opts))
+		fault.Check(op, err)
+		return t
+	})
 }
 
-func read(r io.Reader, size int64, opts []Option) (*Table, error) {
-	if r == nil {
-		return nil, fault.Cause(fault.Invalid, "the reader is nil")
-	}
-	s, err := settingsOf(opts)
-	if err != nil {
-		return nil, err
-	}
+func read(r io.Reader, size int64, s settings) (*Table, error) {
 	text, err := readText(r, size)
 	if err != nil {
 		return nil, err

@@ -250,7 +250,7 @@ func TestOptionsPlaceTheRows(t *testing.T) {
 }
 
 func TestNilArguments(t *testing.T) {
-	gives(t, rows, 1, 2, wantX, wantY, nil)
+	gives(t, rows, 1, 2, wantX, wantY, samples.Option{})
 	_, err := samples.Read(nil)
 	isFault(t, "no reader", err, ppoly.ErrInvalid, "the reader is nil")
 }

@@ -79,26 +79,28 @@ func listed(names []string) string {
 // surrounding space do not matter in a name, and a unit in brackets may be left out: "time" finds "Time (s)".
 // A cell that is empty or not a finite number is an error that gives its line and column.
 func (t *Table) Column(key any) ([]float64, error) {
+	const op = "samples.Column"
+	return fault.Try(op, func() []float64 { return t.values(op, key) })
+}
+
+func (t *Table) values(op string, key any) []float64 {
 	i, err := t.find(key)
 	if err == nil {
 		err = t.columns[i].err
 	}
 	if err != nil {
-		return nil, fault.Wrap("samples.Column", inFile(t.path, err))
+		fault.Check(op, inFile(t.path, err))
 	}
-	return slices.Clone(t.columns[i].values), nil
+	return slices.Clone(t.columns[i].values)
 }
 
 // XY returns two columns, each given as for [Table.Column].
 func (t *Table) XY(x, y any) (pair XY, err error) {
-	if pair.X, err = t.Column(x); err == nil {
-		pair.Y, err = t.Column(y)
-	}
-	if err != nil {
-		return XY{}, fault.Wrap("samples.XY", err)
-	}
-	return pair, nil
+	const op = "samples.XY"
+	return fault.Try(op, func() XY { return t.xy(op, x, y) })
 }
+
+func (t *Table) xy(op string, x, y any) XY { return XY{t.values(op, x), t.values(op, y)} }
 
 func (t *Table) find(key any) (int, error) {
 	switch key := key.(type) {

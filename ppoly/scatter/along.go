@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/ppoly"
 	"github.com/piecewisepoly/piecewise/ppoly/scatter/internal/kdtree"
@@ -20,10 +21,10 @@ import (
 // the same options, but need not pass through the values at points on the segment. Values must be finite.
 func (c Cloud) Along(values, from, to []float64, opts ...Option) (ppoly.Poly, error) {
 	const op = "scatter.Cloud.Along"
-	return attempt(func() ppoly.Poly {
+	return fault.Try(op, func() ppoly.Poly {
 		d := c.design(op, 0, opts)
 		checkValues(op, len(values), c.Len())
-		if i := slices.IndexFunc(values, notFinite); i >= 0 {
+		if i := finite.FirstNot(values); i >= 0 {
 			panic(fault.New(op, fault.Invalid, "value %d is %v", i, values[i]))
 		}
 		if len(from) != len(to) {
@@ -31,7 +32,7 @@ func (c Cloud) Along(values, from, to []float64, opts ...Option) (ppoly.Poly, er
 		}
 		ends := c.targets(op, "end", columns(from, to))
 		length := floats.Distance(from, to, 2)
-		if length == 0 || !finite(length) {
+		if length == 0 || !finite.Is(length) {
 			panic(fault.New(op, fault.Invalid, "the segment from %v to %v has length %v", from, to, length))
 		}
 		breaks := c.cutSegment(ends.at(0), ends.at(1), length/c.points.unit)
@@ -108,7 +109,7 @@ func legendreRows(op string, samples, nodes []float64) [][]float64 {
 			values = append(values, floats.Dot(table.RawRowView(k), samples[:width]))
 		}
 	}
-	if slices.ContainsFunc(values, notFinite) {
+	if !finite.All(values...) {
 		panic(fault.New(op, fault.TooLarge, "the field overflows float64 on the segment; scale the values down"))
 	}
 	return slices.Collect(slices.Chunk(values, width))

@@ -37,7 +37,7 @@ func Laplacian(dim int) []Monomial {
 // the first such point.
 func (c Cloud) Derivative(terms []Monomial, opts ...Option) (Operator, error) {
 	const op = "scatter.Cloud.Derivative"
-	return attempt(func() Operator {
+	return fault.Try(op, func() Operator {
 		c.checkMade(op)
 		checkRange(op, "the number of terms", len(terms), 1, maxBasis)
 		highest := 0
@@ -61,7 +61,7 @@ func (c Cloud) Derivative(terms []Monomial, opts ...Option) (Operator, error) {
 // cloud is extrapolated. It fails as [Cloud.Derivative] does.
 func (c Cloud) Interpolation(targets [][]float64, opts ...Option) (Operator, error) {
 	const op = "scatter.Cloud.Interpolation"
-	return attempt(func() Operator { return c.interpolation(op, c.targets(op, "target", targets), c.design(op, 0, opts)) })
+	return fault.Try(op, func() Operator { return c.interpolation(op, c.targets(op, "target", targets), c.design(op, 0, opts)) })
 }
 
 func (c Cloud) interpolation(op string, targets pointSet, d design) Operator {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/ppoly/scatter/internal/kdtree"
@@ -31,7 +32,7 @@ type Cloud struct {
 // Unequal lengths, a coordinate that is not finite and two points in one place are errors that name the first.
 func NewCloud(coordinates ...[]float64) (Cloud, error) {
 	const op = "scatter.NewCloud"
-	return attempt(func() Cloud {
+	return fault.Try(op, func() Cloud {
 		checkRange(op, "the number of axes (one slice of coordinates each)", len(coordinates), 1, len(axisNames))
 		checkRange(op, "the number of points", len(coordinates[0]), 1, maxPoints)
 		fault.Check(op, limit.Values(len(coordinates[0]), len(coordinates)+8)) // with the tree
@@ -132,7 +133,7 @@ func checkCoordinates(op, noun string, coordinates [][]float64) (largest float64
 	}
 	for i := range coordinates[0] {
 		for axis, values := range coordinates {
-			if !finite(values[i]) {
+			if !finite.Is(values[i]) {
 				panic(fault.New(op, fault.Invalid, "%s of %s %d is %v", axisNames[axis], noun, i, values[i]))
 			}
 			largest = max(largest, math.Abs(values[i]))

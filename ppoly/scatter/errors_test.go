@@ -53,7 +53,6 @@ func TestBadInput(t *testing.T) {
 		"too few neighbours: 5 in a cloud of 36":       failure(cloud.Derivative(dx, scatter.Neighbours(5))),
 		"neighbours is 0":                              failure(cloud.Derivative(dx, scatter.Neighbours(0))),
 		"order is 0":                                   failure(cloud.Derivative(dx, scatter.Order(0))),
-		"option is nil":                                failure(cloud.Derivative(dx, nil)),
 		"terms is 0":                                   failure(cloud.Derivative(nil)),
 		"2 axes for x, a monomial in 1":                failure(cloud.Derivative(scatter.Partial(1))),
 		"make it with NewCloud":                        failure(scatter.Cloud{}.Derivative(dx)),
@@ -114,4 +113,12 @@ func TestAnOutlierIsNotBlamedOnTwins(t *testing.T) {
 func TestAlongNamesAnOverflow(t *testing.T) {
 	x := []float64{0, 1, 2}
 	wantError(t, failure(cloudOf([][]float64{x}).Along([]float64{-1e308, 1e308, -1e308}, x[:1], x[2:])), ppoly.ErrTooLarge, "field overflows")
+}
+
+func TestZeroOptionIsSkipped(t *testing.T) {
+	cloud := ppoly.Must(scatter.NewCloud([]float64{0, 1, 2, 3, 4, 5, 6, 7}))
+	want := ppoly.Must(cloud.Derivative(scatter.Partial(1))).String()
+	if got, err := cloud.Derivative(scatter.Partial(1), scatter.Option{}); err != nil || got.String() != want {
+		t.Errorf("got %v and %v, want %v", got, err, want)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/basis/monomial"
 )
 
@@ -33,9 +34,7 @@ func NewMonomial(scalar float64, exponents ...int) Monomial {
 
 func newMonomial(op string, scalar float64, exponents []int) Monomial {
 	checkRange(op, "the number of variables", len(exponents), 1, maxVariables)
-	if !finite(scalar) {
-		panic(fault.New(op, fault.Invalid, "the scalar is %v", scalar))
-	}
+	finite.Argument(op, "the scalar", scalar)
 	m := Monomial{scalar: scalar, variables: len(exponents)}
 	for i, e := range exponents {
 		checkRange(op, "an exponent", e, 0, maxExponent)
@@ -97,7 +96,7 @@ func (m Monomial) D(orders ...int) Monomial {
 	}
 	exact := new(big.Rat).SetFloat64(m.scalar)
 	d := Monomial{variables: m.variables}
-	if d.scalar, _ = exact.Mul(exact, new(big.Rat).SetInt(factor)).Float64(); !finite(d.scalar) {
+	if d.scalar, _ = exact.Mul(exact, new(big.Rat).SetInt(factor)).Float64(); !finite.Is(d.scalar) {
 		panic(fault.New(op, fault.TooLarge, "the derivative %v of %v has a scalar that overflows float64", orders, m))
 	}
 	if d.scalar != 0 {

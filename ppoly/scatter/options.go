@@ -4,11 +4,12 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/option"
 	"github.com/piecewisepoly/piecewise/internal/basis/monomial"
 )
 
 // Option changes how an operator is built.
-type Option func(*settings)
+type Option option.Of[settings]
 
 type settings struct {
 	order      int
@@ -17,12 +18,16 @@ type settings struct {
 
 // Order asks for an error that falls as spacing^n; the default is 2. For derivatives of order m the operator is then
 // exact on polynomials of degree n + m − 1, which may be at most 8, or 6 in three dimensions. Interpolation has m = 0.
-func Order(n int) Option { return func(s *settings) { s.order = n } }
+func Order(n int) Option {
+	return Option(option.New("Order", func(_ string, s *settings) { s.order = n }))
+}
 
 // Neighbours sets how many points each result draws on, itself included, up to 1024. More of them smooth noise and
 // bridge gaps; fewer are quicker. The default is twice the number of monomials, or if that is more, enough to serve the
 // sides of a regular grid. A smaller cloud is used whole.
-func Neighbours(k int) Option { return func(s *settings) { s.neighbours = &k } }
+func Neighbours(k int) Option {
+	return Option(option.New("Neighbours", func(_ string, s *settings) { s.neighbours = &k }))
+}
 
 // maxDegree is, for each dimension, the highest degree at which the solve is tested.
 var maxDegree = [...]int{1: 8, 2: 8, 3: 6}
@@ -36,12 +41,7 @@ type design struct {
 func (c Cloud) design(op string, derivative int, opts []Option) design {
 	c.checkMade(op)
 	s := settings{order: 2}
-	for _, opt := range opts {
-		if opt == nil {
-			panic(fault.New(op, fault.Invalid, "an option is nil"))
-		}
-		opt(&s)
-	}
+	option.Apply(op, &s, opts)
 	checkRange(op, "the order", s.order, 1, math.MaxInt32)
 	d := design{degree: s.order + derivative - 1}
 	if d.degree > maxDegree[c.Dim()] {

@@ -16,10 +16,6 @@ import "github.com/piecewisepoly/piecewise/internal/base/fault"
 
 var axisNames = [...]string{"x", "y", "z"}
 
-func finite(x float64) bool { return x-x == 0 }
-
-func notFinite(x float64) bool { return !finite(x) }
-
 func checkRange(op, name string, n, least, most int) {
 	if n < least {
 		panic(fault.New(op, fault.Invalid, "%s is %d; it must be at least %d", name, n, least))
@@ -27,10 +23,4 @@ func checkRange(op, name string, n, least, most int) {
 	if n > most {
 		panic(fault.New(op, fault.TooLarge, "%s is %d; the limit is %d", name, n, most))
 	}
-}
-
-// attempt returns the result of f, or the error of this module that it panics with.
-func attempt[T any](f func() T) (result T, err error) {
-	err = fault.Catch(func() { result = f() })
-	return result, err
 }
