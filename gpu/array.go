@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -38,7 +39,7 @@ func NewArray(values []float64) Array {
 // It panics if n is negative or an end is not finite.
 func Linspace(lo, hi float64, n int) Array {
 	const op = "gpu.Linspace"
-	if length := hi - lo; n < 0 || length-length != 0 {
+	if n < 0 || !finite.Is(hi-lo) {
 		panic(fault.New(op, fault.Invalid, "%d values from %v to %v; the count must be 0 or more and the ends finite", n, lo, hi))
 	}
 	if n < 2 {

@@ -30,14 +30,15 @@ func (d Device) String() string {
 // Current returns the device that large work runs on. It fails if PPOLY_DEVICE is misspelt, or asks for a GPU that
 // cannot be used.
 func Current() (Device, error) {
-	c, err := device.Chosen()
-	if err != nil {
-		return Device{}, fault.Wrap("gpu.Current", err)
-	}
-	if c.GPU == nil {
-		return Device{Name: fmt.Sprintf("CPU (%d threads)", runtime.GOMAXPROCS(0)), Reason: c.Reason, Memory: limit.Memory()}, nil
-	}
-	return Device{Name: c.Name, GPU: true, Reason: c.Reason, Memory: c.Memory}, nil
+	const op = "gpu.Current"
+	return fault.Try(op, func() Device {
+		c, err := device.Chosen()
+		fault.Check(op, err)
+		if c.GPU == nil {
+			return Device{Name: fmt.Sprintf("CPU (%d threads)", runtime.GOMAXPROCS(0)), Reason: c.Reason, Memory: limit.Memory()}
+		}
+		return Device{Name: c.Name, GPU: true, Reason: c.Reason, Memory: c.Memory}
+	})
 }
 
 // Stats counts what this process has done on the GPU. Without one, all counts are zero.

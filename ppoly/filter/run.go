@@ -53,7 +53,7 @@ func (f Filter) onMatrix(op string, m gpu.Matrix, lines engine.Lines, s start) g
 }
 
 func (f Filter) run(job device.Job, x *device.Data, lines engine.Lines, s start) *device.Data {
-	job.Check(f.check(lines, s))
+	f.check(job.Op, lines, s)
 	r, err := f.design.Extended(engine.Extension(s.boundary), max(lines.Len, 1))
 	job.Check(err)
 	if x.Size() == 0 {
@@ -68,20 +68,19 @@ func (f Filter) run(job device.Job, x *device.Data, lines engine.Lines, s start)
 	return job.Keep(y)
 }
 
-func (f Filter) check(lines engine.Lines, s start) error {
+func (f Filter) check(op string, lines engine.Lines, s start) {
 	switch {
 	case f.design == nil:
-		return fault.Cause(fault.Invalid, "the zero Filter has no weights; make one with Causal, Gaussian or the like")
+		panic(fault.New(op, fault.Invalid, "the zero Filter has no weights; make one with Causal, Gaussian or the like"))
 	case !s.boundary.known():
-		return fault.Cause(fault.Invalid, "%v is none of Zero, Clamp, Periodic, Mirror and Reflect", s.boundary)
+		panic(fault.New(op, fault.Invalid, "%v is none of Zero, Clamp, Periodic, Mirror and Reflect", s.boundary))
 	case !s.resumed:
-		return nil
+		// The other cases concern given outputs.
 	case f.design.TwoSided():
-		return fault.Cause(fault.Invalid, "%v runs both ways; only Causal and Anticausal filters start from given outputs", f)
+		panic(fault.New(op, fault.Invalid, "%v runs both ways; only Causal and Anticausal filters start from given outputs", f))
 	case s.shape.Count != lines.Count:
-		return fault.Cause(fault.Invalid, "outputs are given for %d signals, and there are %d", s.shape.Count, lines.Count)
+		panic(fault.New(op, fault.Invalid, "outputs are given for %d signals, and there are %d", s.shape.Count, lines.Count))
 	case s.shape.Len != f.design.Order():
-		return fault.Cause(fault.Invalid, "%d outputs are given for a signal, and a filter of order %d needs %[2]d", s.shape.Len, f.design.Order())
+		panic(fault.New(op, fault.Invalid, "%d outputs are given for a signal, and a filter of order %d needs %[2]d", s.shape.Len, f.design.Order()))
 	}
-	return nil
 }

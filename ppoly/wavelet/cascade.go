@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/option"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -17,7 +18,7 @@ const (
 )
 
 // An Option adjusts [Cascade].
-type Option struct{ apply func(*settings) }
+type Option option.Of[settings]
 
 type settings struct {
 	level, degree int
@@ -25,12 +26,16 @@ type settings struct {
 }
 
 // Level holds the cascade on cells of width 2^−d, for d from 1 to 20. The default is 8.
-func Level(d int) Option { return Option{func(s *settings) { s.level = d }} }
+func Level(d int) Option {
+	return Option(option.New("Level", func(_ string, s *settings) { s.level = d }))
+}
 
 // Degree sets the degree of the cascade's cells, from 0 to 15. Crudification keeps values from degree 1 and slopes
 // from degree 2, and settles only if the limit has them. So the default follows the filter's smoothness:
 // 3 above 2, 1 above 0.75, and otherwise 0.
-func Degree(n int) Option { return Option{func(s *settings) { s.degree, s.degreeGiven = n, true }} }
+func Degree(n int) Option {
+	return Option(option.New("Degree", func(_ string, s *settings) { s.degree, s.degreeGiven = n, true }))
+}
 
 // A Limit is the outcome of [Cascade].
 type Limit struct {
@@ -65,9 +70,7 @@ func (l Limit) String() string {
 // whether the true one converges in L2, and otherwise returns an error of kind [ppoly.ErrNoConvergence] that says why.
 // The filter must sum to √2 within 1e-9, and have at most 128 taps.
 func Cascade(h Filter, opts ...Option) (Limit, error) {
-	var limit Limit
-	err := ppoly.Try(func() { limit = cascade(h, opts) })
-	return limit, fault.Wrap(cascadeOp, err)
+	return fault.Try(cascadeOp, func() Limit { return cascade(h, opts) })
 }
 
 const cascadeOp = "wavelet.Cascade"
@@ -90,11 +93,7 @@ func cascade(h Filter, opts []Option) Limit {
 
 func settingsFor(smoothness float64, opts []Option) settings {
 	s := settings{level: defaultLevel}
-	for _, opt := range opts {
-		if opt.apply != nil {
-			opt.apply(&s)
-		}
-	}
+	option.Apply(cascadeOp, &s, opts)
 	switch {
 	case s.degreeGiven:
 	case smoothness > 2:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
@@ -25,12 +26,12 @@ const (
 // The tolerance is absolute. One that is out of reach gives an error of kind [ppoly.ErrNoConvergence] that says why:
 // it is below 1e-13·‖f‖, or it needs a million terms on one level, or cells narrower than 2^−48 of their distance from 0.
 func (w Family) Compress(f ppoly.Poly, tolerance float64) (Decomposition, error) {
-	if !(tolerance > 0) || math.IsInf(tolerance, 1) {
-		return Decomposition{}, fault.New(compressOp, fault.Invalid, "the tolerance is %v; it must be positive and finite", tolerance)
-	}
-	var d Decomposition
-	err := ppoly.Try(func() { d = w.start(compressOp, f).compressed(tolerance) })
-	return d, fault.Wrap(compressOp, err)
+	return fault.Try(compressOp, func() Decomposition {
+		if tolerance <= 0 || !finite.Is(tolerance) {
+			panic(fault.New(compressOp, fault.Invalid, "the tolerance is %v; it must be positive and finite", tolerance))
+		}
+		return w.start(compressOp, f).compressed(tolerance)
+	})
 }
 
 func (d Decomposition) compressed(tolerance float64) Decomposition {
@@ -118,7 +119,7 @@ func (sh *shape) nextActive(remaining []span, before sequence) []span {
 func (d Decomposition) checkDepth(active []span, level int) error {
 	for _, s := range active {
 		if level > maxLevel || max(-s.from, s.to)<<d.shape.finer > maxIndex {
-			return fault.Cause(fault.NoConvergence, "near x = %.6g the tolerance needs cells too narrow for float64",
+			return fault.New(compressOp, fault.NoConvergence, "near x = %.6g the tolerance needs cells too narrow for float64",
 				math.Ldexp(float64(s.from), -level))
 		}
 	}

@@ -76,23 +76,23 @@ func biorthogonal(name string, low, dual Filter, splines func() []ppoly.Poly) Fa
 // The high-pass filter is g[k] = (−1)^k·dual[1−k], and likewise for the dual.
 func New(low, dual Filter) (Family, error) {
 	const op = "wavelet.New"
-	low, err := low.balanced()
-	if err != nil {
-		return Family{}, fault.Wrap(op, err)
-	}
-	if dual, err = dual.balanced(); err != nil {
-		return Family{}, fault.Wrap(op, fmt.Errorf("the dual filter: %w", err))
-	}
-	products := dual.times(low.reversed()).evens()
-	// The products sum to 1, so none can be missing.
-	for i, got := range products.Taps {
-		n := products.First + i
-		if want := identity.at(n); math.Abs(got-want) > tapTolerance {
-			return Family{}, fault.New(op, fault.Invalid,
-				"the filters are not biorthogonal: Σ low[k]·dual[k%+d] is %.10g, not %v", 2*n, got, want)
+	return fault.Try(op, func() Family {
+		low, err := low.balanced()
+		fault.Check(op, err)
+		dual, err := dual.balanced()
+		if err != nil {
+			fault.Check(op, fmt.Errorf("the dual filter: %w", err))
 		}
-	}
-	return biorthogonal("custom family", low, dual, nil), nil
+		products := dual.times(low.reversed()).evens()
+		// The products sum to 1, so none can be missing.
+		for i, got := range products.Taps {
+			n := products.First + i
+			if want := identity.at(n); math.Abs(got-want) > tapTolerance {
+				panic(fault.New(op, fault.Invalid, "the filters are not biorthogonal: Σ low[k]·dual[k%+d] is %.10g, not %v", 2*n, got, want))
+			}
+		}
+		return biorthogonal("custom family", low, dual, nil)
+	})
 }
 
 func (w Family) orHaar() Family {
@@ -113,21 +113,22 @@ func (w Family) Dual() Family { return Family{w.dual, w.primal} }
 func (w Family) Orthonormal() bool { return w.primal == w.dual }
 
 // Phi returns the scaling function φ, or the first if there are several. It panics where [Family.Functions] fails.
-func (w Family) Phi() ppoly.Poly { return w.mustFunctions("Family.Phi").phis[0] }
+func (w Family) Phi() ppoly.Poly { return w.generators("Family.Phi of " + w.String()).phis[0] }
 
 // Psi returns the wavelet ψ, or the first if there are several. It panics where [Family.Functions] fails.
-func (w Family) Psi() ppoly.Poly { return w.mustFunctions("Family.Psi").psis[0] }
+func (w Family) Psi() ppoly.Poly { return w.generators("Family.Psi of " + w.String()).psis[0] }
 
 // Functions returns the scaling functions and the wavelets: k of each for Alpert(k), and otherwise one. Those that
 // are not piecewise polynomials come from [Cascade] with its defaults, and fail where it does.
 func (w Family) Functions() (phis, psis []ppoly.Poly, err error) {
-	g, err := w.orHaar().primal.functions()
-	return slices.Clone(g.phis), slices.Clone(g.psis), fault.Wrap(w.String(), err)
+	op := w.String() // the error names the family
+	g, err := fault.Try(op, func() generators { return w.generators(op) })
+	return slices.Clone(g.phis), slices.Clone(g.psis), err
 }
 
-func (w Family) mustFunctions(op string) generators {
+func (w Family) generators(op string) generators {
 	g, err := w.orHaar().primal.functions()
-	fault.Check(op+" of "+w.String(), err)
+	fault.Check(op, err)
 	return g
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -36,7 +37,7 @@ func (h Filter) balanced() (Filter, error) {
 	}
 	var sums [2]float64
 	for i, tap := range h.Taps {
-		if tap-tap != 0 {
+		if !finite.Is(tap) {
 			return Filter{}, fault.Cause(fault.Invalid, "tap %d is %v", i, tap)
 		}
 		sums[(h.First+i)&1] += tap

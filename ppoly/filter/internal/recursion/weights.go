@@ -3,11 +3,11 @@ package recursion
 import (
 	"math"
 	"math/cmplx"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 )
@@ -24,7 +24,7 @@ func OneSided(w []float64) (*Filter, error) {
 	if order > engine.MaxOrder {
 		return nil, fault.Cause(fault.TooLarge, "%d weights make order %d; the limit is order %d", len(w), order, engine.MaxOrder)
 	}
-	if k := slices.IndexFunc(w, notFinite); k >= 0 {
+	if k := finite.FirstNot(w); k >= 0 {
 		return nil, fault.Cause(fault.Invalid, "weight %d is %v", k, w[k])
 	}
 	companion := zeros(order, order)
@@ -41,7 +41,7 @@ func OneSided(w []float64) (*Filter, error) {
 	basis := newtonBasis(poles.Values(nil))
 	inverse := unitLowerInverse(basis)
 	a := basis.times(companion).times(inverse)
-	if slices.ContainsFunc(a.rounded(), notFinite) {
+	if !finite.All(a.rounded()...) {
 		return nil, fault.Cause(fault.TooLarge, "the weights %v overflow float64 within a few samples", w)
 	}
 	for i := 2; i < order-1; i++ {
@@ -53,8 +53,6 @@ func OneSided(w []float64) (*Filter, error) {
 	f.basis = basis.rounded()
 	return f, nil
 }
-
-func notFinite(v float64) bool { return v-v != 0 }
 
 // newtonBasis returns, as rows of ascending powers, the products of the first 0, 1, 2, … factors q − pole. A conjugate
 // pair c ± id gives the real factors q − c and (q − c)² + d².
