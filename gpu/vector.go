@@ -24,7 +24,7 @@ type Number interface {
 type Vector[T Number] struct {
 	_      [0]func() // == would compare identity, not values
 	stored engine.Vector
-	home   device.Job
+	home   device.Job // on the device that holds the values
 }
 
 // NewVector returns a vector that holds a copy of values.
@@ -112,11 +112,11 @@ func (v Vector[T]) Slice() []T {
 	return v.read("gpu.Vector.Slice", 0, v.stored.Packs())[:v.Len():v.Len()]
 }
 
-// read returns a copy of so many packs of 16 bytes.
+// read returns a copy of the 16-byte packs [first, first+packs).
 func (v Vector[T]) read(op string, first, packs int) []T {
 	fault.Check(op, limit.Values(2*packs, 1))
 	words := make([]float64, 2*packs)
-	v.home.Keep(v.stored.Rows).Read(op, words, 2*first) // Data of its own each time, since Data remembers what it read
+	v.home.Keep(v.stored.Rows).Read(op, words, 2*first) // a new Data each time, since Data caches reads and v can change
 	return numbers[T](words)
 }
 

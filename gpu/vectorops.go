@@ -36,7 +36,7 @@ func (v Vector[T]) Norm(p float64) float64 {
 	case math.Inf(1):
 		return real(v.measure(op, engine.MaxOfAbs, v, 1))
 	case 2:
-		// Only a sum of squares near an end of the range needs a second pass, with a scale that brings all of them inside.
+		// Only a sum of squares that overflows or nearly underflows needs a second pass, on scaled values.
 		squares, scale := real(v.measure(op, engine.Inner, v, 1)), 0x1p600
 		if math.IsInf(squares, 1) {
 			scale = 0x1p-600

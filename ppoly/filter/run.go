@@ -7,10 +7,10 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine"
 )
 
-// workPerSample counts the multiplications of a filter of low order, for placement.
+// workPerSample counts the multiplications of a filter of low order, for the choice between CPU and GPU.
 const workPerSample = 8
 
-// start is what lies before each line: a boundary, or if resumed is set, given outputs.
+// start is the initial condition of each signal: a boundary, or if resumed is set, the outputs before it.
 type start struct {
 	boundary Boundary
 	resumed  bool

@@ -28,7 +28,7 @@ func (b *Basis) Convection(c ppoly.Poly) *Matrix {
 	return b.matrix("Basis.Convection", form{convection: c})
 }
 
-// cancelled is the share of its terms' size below which a sum is only rounding.
+// cancelled is the size of a sum, relative to that of its terms, below which it is only rounding error.
 const cancelled = 0x1p-45
 
 func (b *Basis) matrix(op string, f form) *Matrix {
@@ -42,7 +42,7 @@ func (b *Basis) overlaps(op string) *Matrix {
 	los, his := make([]float64, n), make([]float64, n)
 	for j := range n {
 		if los[j], his[j] = b.support(j); los[j] == his[j] {
-			los[j] = math.Inf(1) // meets nothing
+			los[j] = math.Inf(1) // an empty support overlaps no other
 		}
 	}
 	order := sortedBy(n, func(j int) float64 { return los[j] })
@@ -69,9 +69,9 @@ func (b *Basis) assemble(op string, f form, negligible float64) (m *Matrix, ofOn
 	m, ofOne = b.overlaps(op), make([]float64, b.Len())
 	width, symmetric := b.Degree()+1, f.convection.Len() == 0
 	terms := f.terms(op, b.Degree())
-	// Neighbouring rows share their elements, so chunks are long.
+	// Neighbouring rows use the same element matrices, so long chunks make good use of the cache.
 	parallel.For(b.Len(), max(256, parallel.Grain(width*width*width*width)), func(from, to int) {
-		w := pairing{basis: b, elements: elements{form: f, terms: terms, width: width, lo: b.mesh.Lo, hi: b.mesh.Hi}}
+		w := pairIntegrator{basis: b, elements: elements{form: f, terms: terms, width: width, lo: b.mesh.Lo, hi: b.mesh.Hi}}
 		for i := from; i < to; i++ {
 			columns, values := m.row(i)
 			for e, j := range columns {
@@ -104,15 +104,15 @@ func (b *Basis) assemble(op string, f form, negligible float64) (m *Matrix, ofOn
 	return m, ofOne
 }
 
-// pairing is one goroutine's room for integrating pairs of functions.
-type pairing struct {
+// pairIntegrator is one goroutine's scratch space for integrating pairs of functions.
+type pairIntegrator struct {
 	basis       *Basis
 	elements    elements
 	test, trial legendre.Window
 }
 
 // pair returns f(φ_j, φ_i) for functions that overlap, and the sum of its terms' absolute values.
-func (w *pairing) pair(i, j int) (sum, size float64) {
+func (w *pairIntegrator) pair(i, j int) (sum, size float64) {
 	pack := &w.basis.pack
 	a, endA := pack.Span(i)
 	b, endB := pack.Span(j)

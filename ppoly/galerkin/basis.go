@@ -32,10 +32,11 @@ type Basis struct {
 	cells, starts *device.Data // the same, for any device
 	mesh          mesh.Mesh    // refines the mesh of every function
 
-	// If splines has knots, the basis spans those of its splines that vanish at the ends.
+	// For BSplines and Wavelets, the basis spans those of these splines that satisfy ends. Otherwise there are no knots.
 	splines bspline.Basis
 	ends    Ends
 
+	// The cover method fills these in on first use, under the mutex.
 	covering                  sync.Mutex
 	coverStarts, coverEntries *device.Data
 	gain                      float64 // at least Σ max |φ_j|
@@ -115,7 +116,7 @@ func (p *packer) endFunction() { p.starts = append(p.starts, float64(len(p.cells
 
 func (p *packer) basis(kind string, m mesh.Mesh) *Basis {
 	if len(p.cells) == 0 {
-		p.addCell(m.Lo, m.Hi) // of no function: a device takes no empty buffer
+		p.addCell(m.Lo, m.Hi) // a dummy cell, since a device takes no empty buffer
 	}
 	return &Basis{
 		kind: kind, mesh: m, cells: device.FromHost(p.cells, p.stride), starts: device.FromHost(p.starts, 1),

@@ -113,7 +113,8 @@ func (b *Basis) Combine(weights []float64) ppoly.Poly {
 	return ppoly.Poly(core.FromData(op, b.mesh, job.Keep(dst), b.Degree()+1, bound))
 }
 
-// cover returns the parts of an engine.Cover, which it builds on first use, and sets b.gain.
+// cover returns an engine.Cover's arrays, which list the packed cells that overlap each cell of the mesh.
+// It builds them on first use, and then also sets b.gain.
 func (b *Basis) cover(op string) (starts, entries *device.Data) {
 	b.covering.Lock()
 	defer b.covering.Unlock()
@@ -147,7 +148,7 @@ func (b *Basis) cover(op string) (starts, entries *device.Data) {
 		}
 	}
 	fault.Check(op, limit.Values(total, 1))
-	next := make([]float64, m.N+2) // shifted by one, so that filling in the entries leaves the starts
+	next := make([]float64, m.N+2) // next[i+1] is the write position of cell i, and ends as the start of cell i+1
 	for _, e := range edges {
 		for i := e[0]; i < e[1]; i++ {
 			next[i+2]++

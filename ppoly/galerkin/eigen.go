@@ -105,6 +105,7 @@ type spectrum struct {
 	probes  []probe // in order
 }
 
+// probe records how many eigenvalues lie below a point.
 type probe struct {
 	at    float64
 	below int
@@ -129,13 +130,13 @@ func (s *spectrum) locate(k int) float64 {
 	}
 	i := slices.IndexFunc(s.probes, func(p probe) bool { return p.below > k })
 	lo, hi := s.probes[i-1], s.probes[i]
-	clearLo, clearHi := math.Inf(1), math.Inf(-1) // between these there is no other eigenvalue
+	isolatedLo, isolatedHi := math.Inf(1), math.Inf(-1) // the widest bracket so far that holds eigenvalue k alone
 	for {
 		if lo.below == k && hi.below == k+1 {
-			clearLo, clearHi = min(clearLo, lo.at), max(clearHi, hi.at)
+			isolatedLo, isolatedHi = min(isolatedLo, lo.at), max(isolatedHi, hi.at)
 		}
 		middle, width := lo.at/2+hi.at/2, hi.at-lo.at
-		if width <= min(lo.at-clearLo, clearHi-hi.at)/256 || width <= 4*epsilon*max(math.Abs(middle), s.unit) {
+		if width <= min(lo.at-isolatedLo, isolatedHi-hi.at)/256 || width <= 4*epsilon*max(math.Abs(middle), s.unit) {
 			return middle
 		}
 		if p := s.probe(middle); p.below > k {

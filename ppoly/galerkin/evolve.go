@@ -51,8 +51,8 @@ const (
 	defaultSteps = 1000
 	// dampedSteps of backward Euler make up the first step.
 	dampedSteps = 8
-	// stage is the share of a step that the trapezoidal rule takes in TR-BDF2. With it both stages have one matrix.
-	stage = 2 - math.Sqrt2
+	// gamma is the fraction of a step that the trapezoidal rule takes in TR-BDF2. This value gives both stages one matrix.
+	gamma = 2 - math.Sqrt2
 )
 
 // Evolve returns u at time duration, where w·∂u/∂t + L u = f and u = initial at time 0.
@@ -108,12 +108,12 @@ func (e *evolution) run(initial ppoly.Poly, duration float64) ppoly.Poly {
 				e.stage(u, base, nil, float64(i)*e.theta)
 				copy(base, u)
 			}
-			e.setTheta(step * stage / 2)
+			e.setTheta(step * gamma / 2)
 		} else {
 			e.rate(slope, u, t-step)
-			e.stage(u, base, slope, t-(1-stage)*step)
+			e.stage(u, base, slope, t-(1-gamma)*step)
 			for i, v := range u {
-				base[i] += (v - base[i]) / (stage * (2 - stage))
+				base[i] += (v - base[i]) / (gamma * (2 - gamma))
 			}
 			e.stage(u, base, nil, t)
 		}
@@ -144,7 +144,7 @@ func (e *evolution) setTheta(theta float64) {
 	e.implicit.SetSum(e.m, theta, e.a)
 	var pinned []bool
 	if e.contact != nil {
-		pinned = e.contact.touching
+		pinned = e.contact.active
 	}
 	e.lu.Factor(e.implicit, pinned)
 }

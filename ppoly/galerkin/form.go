@@ -8,7 +8,8 @@ import (
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
-// form is f(u, v) = ∫ ρ·(diffusion·u′v′ + convection·u′v + reaction·uv) dx, plus ρ·atEnds·uv at each end of a basis.
+// form is the bilinear form
+// f(u, v) = ∫ ρ·(diffusion·u′v′ + convection·u′v + reaction·uv) dx, plus ρ·atEnds·uv at each end of a basis.
 type form struct {
 	diffusion, convection, reaction ppoly.Poly
 	atEnds                          [2]float64
@@ -39,16 +40,17 @@ func (f form) terms(op string, degree int) (terms []term) {
 	return terms
 }
 
-const elementBits = 7
+// cacheBits is log₂ of the number of element matrices that are cached.
+const cacheBits = 7
 
-// elements gives the matrix of a form on the Legendre polynomials of an interval. It remembers recent ones, since
-// many pairs of functions meet on each.
+// elements gives element matrices: those of a form on the Legendre polynomials of an interval. It caches recent ones,
+// since many pairs of functions overlap on each interval.
 type elements struct {
 	form
 	terms  []term
 	width  int
 	lo, hi float64 // the ends of the basis
-	recent [1 << elementBits]struct {
+	recent [1 << cacheBits]struct {
 		lo, hi float64
 		matrix []float64
 	}
@@ -59,7 +61,7 @@ type elements struct {
 func (e *elements) on(lo, hi float64) []float64 {
 	const golden = 0x9e3779b97f4a7c15
 	hash := math.Float64bits(lo)*golden + math.Float64bits(hi)
-	slot := &e.recent[(hash^hash>>32)*golden>>(64-elementBits)]
+	slot := &e.recent[(hash^hash>>32)*golden>>(64-cacheBits)]
 	if slot.lo == lo && slot.hi == hi {
 		return slot.matrix
 	}
@@ -97,7 +99,7 @@ func (e *elements) integrate(dst []float64, t *term, lo, hi float64) {
 	}
 }
 
-// addPoint adds weight·ρ times the products of two derivatives of the polynomials, at place t of [lo, hi].
+// addPoint adds weight·ρ times the products of two derivatives of the polynomials, at lo + t·(hi − lo).
 func (e *elements) addPoint(dst []float64, weight, t, lo, hi float64, test, trial int) {
 	if e.density != nil {
 		weight *= e.density(min(lo+t*(hi-lo), hi))

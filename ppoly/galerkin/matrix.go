@@ -14,7 +14,7 @@ import (
 // [mat.DenseCopyOf] makes it dense.
 type Matrix struct {
 	rows, cols int
-	starts     []int // row i has the entries from starts[i] to just before starts[i+1], by column
+	starts     []int // row i has the entries [starts[i], starts[i+1]), sorted by column
 	columns    []int32
 	values     []float64
 }
@@ -27,7 +27,7 @@ var (
 
 // newPattern returns a matrix of zeros in the places that list names, each once. It calls list twice.
 func newPattern(rows, cols int, list func(add func(i, j int))) *Matrix {
-	next := make([]int, rows+2) // shifted by one, so that filling in the entries leaves the starts
+	next := make([]int, rows+2) // next[i+1] is the write position of row i, and ends as the start of row i+1
 	list(func(i, _ int) { next[i+2]++ })
 	for i := 2; i < len(next); i++ {
 		next[i] += next[i-1]
@@ -48,7 +48,7 @@ func (m *Matrix) row(i int) (columns []int32, values []float64) {
 	return m.columns[m.starts[i]:m.starts[i+1]], m.values[m.starts[i]:m.starts[i+1]]
 }
 
-// withoutZeros closes up m in place.
+// withoutZeros removes the stored zeros of m, in place.
 func (m *Matrix) withoutZeros() *Matrix {
 	kept, from := 0, 0
 	for i := range m.rows {

@@ -14,9 +14,9 @@ import (
 type contact struct {
 	space
 	floor    []float64
-	touching []bool // for each unknown; one step's set is the next one's first guess
+	active   []bool // the unknowns that lie on the obstacle; one step's set is the next one's first guess
 	change   []float64
-	wrong    []int
+	violated []int // the rows that violate their inequality
 }
 
 func newContact(s space, floor ppoly.Poly) *contact {
@@ -30,19 +30,20 @@ func newContact(s space, floor ppoly.Poly) *contact {
 		averages[j] = min(max(floats.Sum(own)/float64(degree), own[0]), own[degree-1])
 	}
 	n := s.to - s.from
-	return &contact{space: s, floor: floor.Batch(averages), touching: make([]bool, n), change: make([]float64, n)}
+	return &contact{space: s, floor: floor.Batch(averages), active: make([]bool, n), change: make([]float64, n)}
 }
 
 const (
-	// contactSlack is the share of the solution's size by which it may pass the obstacle before that counts as contact.
+	// contactSlack is how far the solution may fall below the obstacle, relative to its size, before that is contact.
 	contactSlack = 1e-13
-	// blockTries is how many exchanges of whole blocks may fail to help, before they are made one at a time.
+	// blockTries is how many block pivots may fail to reduce the violations, before rows are switched one at a time.
 	blockTries = 10
 )
 
 // solve adds to u the change δ with u + δ ≥ floor and b·δ ≥ load, with one of the two an equality in each row.
-// It exchanges all rows that are on the wrong side, and falls back on Murty's rule, which cannot cycle.
-// On entry and on return lu holds the factors of b with the touching rows pinned.
+// This linear complementarity problem is solved by block pivoting, which switches all violated rows in or out of the
+// active set at once. It falls back on Murty's rule, which cannot cycle.
+// On entry and on return lu holds the factors of b with the active rows pinned.
 func (c *contact) solve(u []float64, b solve.Band, lu *solve.LU, load []float64, t float64) {
 	size := max(floats.Norm(u, math.Inf(1)), floats.Max(c.floor))
 	for side, j := range [2]int{0, len(u) - 1} {
@@ -53,39 +54,39 @@ func (c *contact) solve(u []float64, b solve.Band, lu *solve.LU, load []float64,
 	u, floor := c.unknowns(u), c.unknowns(c.floor)
 	fewest, tries := math.MaxInt, 0
 	for range 100 + 10*len(u) {
-		for i, touching := range c.touching {
-			if c.change[i] = load[i]; touching {
+		for i, active := range c.active {
+			if c.change[i] = load[i]; active {
 				c.change[i] = floor[i] - u[i]
 			}
 		}
 		lu.Solve(c.change)
 		slack := contactSlack * max(size, floats.Norm(c.change, math.Inf(1)))
-		c.wrong = c.wrong[:0]
-		for i, touching := range c.touching {
-			if !touching && u[i]+c.change[i] < floor[i]-slack {
-				c.wrong = append(c.wrong, i)
-			} else if touching {
-				if push, _ := b.RowTimes(i, c.change); push-load[i] < -slack*b.Diagonal(i) {
-					c.wrong = append(c.wrong, i)
+		c.violated = c.violated[:0]
+		for i, active := range c.active {
+			if !active && u[i]+c.change[i] < floor[i]-slack {
+				c.violated = append(c.violated, i)
+			} else if active {
+				if product, _ := b.RowTimes(i, c.change); product-load[i] < -slack*b.Diagonal(i) {
+					c.violated = append(c.violated, i)
 				}
 			}
 		}
-		if len(c.wrong) == 0 {
+		if len(c.violated) == 0 {
 			for i, change := range c.change {
 				u[i] = max(u[i]+change, floor[i])
 			}
 			return
 		}
-		if tries++; len(c.wrong) < fewest {
-			fewest, tries = len(c.wrong), 0
+		if tries++; len(c.violated) < fewest {
+			fewest, tries = len(c.violated), 0
 		}
 		if tries > blockTries {
-			c.wrong = c.wrong[:1]
+			c.violated = c.violated[:1]
 		}
-		for _, i := range c.wrong {
-			c.touching[i] = !c.touching[i]
+		for _, i := range c.violated {
+			c.active[i] = !c.active[i]
 		}
-		lu.Factor(b, c.touching)
+		lu.Factor(b, c.active)
 	}
 	panic(fault.New(c.op, fault.NoConvergence, "the contact with the obstacle does not settle at time %.6g; give more Steps", t))
 }

@@ -61,9 +61,10 @@ func (b Boundary) Times(g func(t float64) float64) Boundary {
 
 var sides = [2]string{"left", "right"}
 
+// fixed reports whether b is a Dirichlet condition.
 func (b Boundary) fixed() bool { return b.beta == 0 }
 
-// at returns the value that a fixed end gives u at time t, or that another gives u′ + (α/β)·u.
+// at returns the prescribed value at time t: of u at a fixed end, and otherwise of u′ + (α/β)·u.
 func (b Boundary) at(op string, side int, t float64) float64 {
 	g := b.value
 	if b.varying != nil {
@@ -121,7 +122,7 @@ func positive(op, name string, c ppoly.Poly, lo, hi float64) ppoly.Poly {
 	return c
 }
 
-// fluxes returns what multiplies u′·v at each end when −(a·u′)′·v is integrated by parts, negated.
+// fluxes returns a times the outward normal at each end: the factor of u′·v in the boundary term of the weak form.
 func (p Problem) fluxes() [2]float64 {
 	lo, hi := p.Diffusion.Bounds()
 	return [2]float64{-p.Diffusion.At(lo), p.Diffusion.At(hi)}

@@ -47,7 +47,7 @@ func (s *system) solution(lu *solve.LU) ppoly.Poly {
 	load, u, change := s.Dot(s.problem.Source), make([]float64, s.Len()), make([]float64, s.Len())
 	s.addFluxes(load, 0)
 	s.fixEnds(u, 0)
-	// The residual is more accurate than the factors, so each round regains digits until it stalls.
+	// Iterative refinement: the residual is more accurate than the factors, so repeat while the correction shrinks.
 	for last := math.Inf(1); ; {
 		s.apply(change, u)
 		floats.SubTo(change, load, change)
@@ -61,8 +61,8 @@ func (s *system) solution(lu *solve.LU) ppoly.Poly {
 	}
 }
 
-// checkResolved refuses a solution that is mostly wiggles. Only convection that outruns diffusion across a cell makes
-// them, and even then they need a layer that the mesh misses, so a finer basis decides.
+// checkResolved refuses a solution that is mostly spurious oscillation. That needs a cell Péclet number above 1, and
+// also a layer that the mesh does not resolve, so the test is to compare with a finer basis.
 func (s *system) checkResolved(u ppoly.Poly) {
 	widest := 0.0
 	for i := range s.mesh.N {
@@ -83,13 +83,14 @@ func (s *system) checkResolved(u ppoly.Poly) {
 const (
 	// roundingMargin is how many times its own rounding error the smallest eigenvalue must be.
 	roundingMargin = 16
-	// softRounds of inverse iteration isolate an eigenvalue that is much nearer to zero than the rest.
-	softRounds = 5
+	// nearZeroRounds of inverse iteration isolate an eigenvalue that is much nearer to zero than the rest.
+	nearZeroRounds = 5
 )
 
-// checkRounding returns the size of the eigenvalue nearest to zero and its mode, unless that size is only rounding.
+// checkRounding returns the size of the eigenvalue nearest to zero and its mode. It panics if that size is
+// only rounding error.
 func (s *system) checkRounding(lu *solve.LU) (v mode, smallest float64) {
-	v, smallest = s.inverseIteration(lu, nil, softRounds)
+	v, smallest = s.inverseIteration(lu, nil, nearZeroRounds)
 	u, size := s.unknowns(v.u), 0.0
 	for i := range u {
 		_, terms := s.a.RowTimes(i, u)
@@ -104,13 +105,13 @@ func (s *system) checkRounding(lu *solve.LU) (v mode, smallest float64) {
 // checkRegular refuses an operator whose eigenvalue nearest to zero is no larger than its own error.
 func (s *system) checkRegular(lu *solve.LU) {
 	v, smallest := s.checkRounding(lu)
-	// A true zero is moved by the mesh as well. That can matter only where other terms cancel most of the diffusion.
+	// Discretisation error also moves a zero eigenvalue, but only matters where other terms cancel most of the diffusion.
 	slope := s.Combine(v.u).D()
 	if smallest > slope.Mul(slope).Dot(s.problem.Diffusion)/2 {
 		return
 	}
 	fine := s.finer()
-	if _, better := fine.inverseIteration(fine.factored(), nil, softRounds); !(better > 0.6*smallest && smallest > 0.6*better) {
+	if _, better := fine.inverseIteration(fine.factored(), nil, nearZeroRounds); !(better > 0.6*smallest && smallest > 0.6*better) {
 		panic(fault.New(s.op, ErrSingular, "the eigenvalue nearest to zero has size %.3g in this basis and %.3g in a finer one: "+
 			"this is a resonance, or too near one for so coarse a basis", smallest, better))
 	}

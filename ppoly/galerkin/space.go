@@ -9,8 +9,8 @@ import (
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
-// space is the span of a basis, arranged for a problem's ends. A fixed left end has the first function to itself, and
-// a fixed right end the last: that is 1 there, and all others are 0. The unknowns between lie in order of position.
+// space is the span of a basis, arranged for a problem's ends. At a fixed left end the first function is 1 and all
+// others are 0, and likewise the last at a fixed right end. The rest are sorted by position, so that matrices are banded.
 type space struct {
 	*Basis
 	op       string // the user's call, which errors name
@@ -42,6 +42,7 @@ func vanishingError(op string, side int) error {
 	return fault.New(op, fault.Invalid, "every function of the basis vanishes at the %s end, which suits only a Dirichlet condition", sides[side])
 }
 
+// splineSpan returns all B-splines on the knots of b, after checking that they suit the problem.
 func splineSpan(op string, b *Basis, ends [2]Boundary) *Basis {
 	for side, zero := range []Ends{ZeroLeft, ZeroRight} {
 		if b.ends&zero != 0 && !ends[side].fixed() {
@@ -63,9 +64,11 @@ func splineSpan(op string, b *Basis, ends [2]Boundary) *Basis {
 	return packSplines(op, s, Free)
 }
 
-// roundingJump is the share of a function's size up to which a jump, or a value at an end, counts as zero.
+// roundingJump is the size, relative to the function's, up to which a jump or a value at an end counts as zero.
 const roundingJump = 1e-10
 
+// generalSpan arranges any basis as a space needs it. For each fixed end it picks a lift, a function that is 1 there,
+// and subtracts multiples of it so that the others vanish there.
 func generalSpan(op string, b *Basis, ends [2]Boundary) *Basis {
 	lo, hi := b.Bounds()
 	slack := 8 * epsilon * max(math.Abs(lo), math.Abs(hi))

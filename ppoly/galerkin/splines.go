@@ -87,7 +87,7 @@ func packSplines(op string, s bspline.Basis, ends Ends) *Basis {
 	m, err := mesh.FromBreaks(breaks)
 	fault.Check(op, err)
 	p := newPacker(op, end-first, len(spans)*width, s.Degree)
-	offsets := make([]int, end) // B-spline j has cell i of the mesh as packed cell i+offsets[j]
+	offsets := make([]int, end) // the piece of B-spline j on mesh cell i is packed cell i+offsets[j]
 	for j, cell := first, 0; j < end; j++ {
 		for spans[cell] < j {
 			cell++

@@ -14,8 +14,8 @@ import (
 
 const epsilon = 0x1p-52
 
-// system is a problem made discrete: the matrices A of its operator and M of its weight. Vectors hold a weight for
-// every function of the space, and the bands cover the unknowns alone.
+// system is a discretised problem: the matrix A of its operator and the mass matrix M of its weight. Vectors hold a
+// coefficient for every function of the space. The bands a and m are A and M restricted to the unknowns.
 type system struct {
 	space
 	problem        Problem
@@ -63,9 +63,10 @@ func bandOf(op string, m *Matrix, from, to int) solve.Band {
 	return b
 }
 
-// maxSafeDegree is one up to which B-splines on any knots are independent by far more than rounding.
+// maxSafeDegree is the highest degree at which B-splines on any knots are taken as independent without a test.
 const maxSafeDegree = 12
 
+// checkIndependent panics if a pivot of M, or a whole function, is no larger than rounding error.
 func (s *system) checkIndependent() {
 	var pivots solve.Band
 	pivots.SetSum(s.m, 0, s.m)
@@ -78,8 +79,8 @@ func (s *system) checkIndependent() {
 	}
 }
 
-// apply sets dst to A·u. B-splines sum to 1, so A's row sums are known without the cancellation of its large entries,
-// and the rest acts on differences. Rounding then grows as the number of cells, and not as its square.
+// apply sets dst to A·u, computed as Σ_j a_ij·(u_j − u_i) + rowSums_i·u_i. B-splines sum to 1, so the row sums can be
+// integrated directly, free of cancellation. Rounding error then grows as the number of cells, and not as its square.
 func (s *system) apply(dst, u []float64) {
 	for i, own := range u {
 		columns, values := s.operator.row(i)
@@ -100,7 +101,7 @@ func (s *system) fixEnds(u []float64, t float64) {
 	}
 }
 
-// addFluxes adds to a load what the other ends bring in at time t.
+// addFluxes adds to a load vector the boundary terms of the Neumann and Robin ends at time t.
 func (s *system) addFluxes(load []float64, t float64) {
 	for side, end := range s.problem.ends() {
 		if !end.fixed() {
@@ -118,8 +119,8 @@ func (s *system) poly(u []float64) ppoly.Poly {
 // mode is a vector u with uᵀMu = 1 that is zero at fixed ends, and M·u.
 type mode struct{ u, weighted []float64 }
 
-// inverseIteration returns the mode that the factored matrix shrinks most, of those orthogonal to the known ones, and
-// the ratio of the matrix to M on it.
+// inverseIteration returns the eigenvector of B·u = λ·M·u with the smallest |λ| among those M-orthogonal to the known
+// ones, and an estimate of that |λ|. lu holds the factors of B.
 func (s *system) inverseIteration(lu *solve.LU, known []mode, rounds int) (v mode, ratio float64) {
 	v = mode{make([]float64, s.Len()), make([]float64, s.Len())}
 	random := rand.New(rand.NewPCG(uint64(len(known)), 1))

@@ -40,7 +40,8 @@ func Wavelets(lo, hi float64, degree, levels int, ends Ends) (*Basis, error) {
 		}
 		p := newPacker(op, cells+degree, cells*(4*degree+2), degree)
 		breaks := grid(op, lo, hi, cells)
-		// place adds a shape of unit norm on unit cells, whose cell 0 is the given one of those that are stride wide.
+		// place adds a shape that is given on unit cells. It stretches each to stride cells of the finest level,
+		// shifts by origin stretched cells, and keeps the norm at 1.
 		place := func(shape *core.Func, origin, stride int) {
 			scale := 1 / math.Sqrt((hi-lo)/float64(cells/stride))
 			first := int(shape.Mesh().Lo)
@@ -58,11 +59,11 @@ func Wavelets(lo, hi float64, degree, levels int, ends Ends) (*Basis, error) {
 		shapes := map[[2]int]*core.Func{}
 		for n := 1; n < cells; n *= 2 {
 			for k := range n {
-				room := [2]int{min(k, degree+1), min(n-1-k, degree+1)}
-				if _, known := shapes[room]; !known {
-					shapes[room] = normalised(op, wavelet(op, degree, room[0], room[0]+1+room[1], ends))
+				toEnds := [2]int{min(k, degree+1), min(n-1-k, degree+1)}
+				if _, known := shapes[toEnds]; !known {
+					shapes[toEnds] = normalised(op, wavelet(op, degree, toEnds[0], toEnds[0]+1+toEnds[1], ends))
 				}
-				place(shapes[room], 2*(k-room[0]), cells/(2*n))
+				place(shapes[toEnds], 2*(k-toEnds[0]), cells/(2*n))
 			}
 		}
 		m, err := mesh.FromBreaks(breaks)
@@ -84,8 +85,8 @@ func unitSplines(op string, length, cells, degree int) *Basis {
 	return packSplines(op, bspline.Clamped(grid(op, 0, float64(length), cells), degree), Free)
 }
 
-// wavelet returns the spline on 2n unit cells that belongs to cell k of n coarse ones. It combines the shortest run of
-// fine B-splines that outnumbers the coarse ones that it meets, and is orthogonal to those.
+// wavelet returns the spline on 2n unit cells that belongs to cell k of n coarse ones. It is orthogonal to the coarse
+// B-splines. It combines the fewest consecutive fine B-splines that outnumber the coarse ones which they overlap.
 func wavelet(op string, degree, k, n int, ends Ends) ppoly.Poly {
 	coarse, fine := unitSplines(op, 2*n, n, degree), unitSplines(op, 2*n, 2*n, degree)
 	left, right := ends.dropped(op, degree)

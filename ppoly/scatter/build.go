@@ -82,11 +82,11 @@ func (c Cloud) build(op string, targets pointSet, d design, moments []float64) O
 	job := device.Start(op, float64(targets.count)*float64(d.neighbours*len(d.basis)))
 	job.Check(limit.Values(targets.count, (d.neighbours+1)/2+1))
 	weights := job.Alloc(targets.count, d.neighbours)
-	neighbours, reaches := c.search(targets, d.neighbours)
-	checkUnderflow(op, targets, reaches.Resident(), d.basis, moments)
+	neighbours, squaredRadii := c.search(targets, d.neighbours)
+	checkUnderflow(op, targets, squaredRadii.Resident(), d.basis, moments)
 	failure, err := job.Engine().Weigh(weights, engine.Moments{
 		Points: job.Use(c.points.data), Targets: job.Use(targets.data), Unit: c.points.unit,
-		Neighbours: job.Use(neighbours), Reaches: job.Use(reaches), Degree: d.degree, Operator: moments,
+		Neighbours: job.Use(neighbours), Reaches: job.Use(squaredRadii), Degree: d.degree, Operator: moments,
 	})
 	job.Check(err)
 	switch i := failure.Target(); failure {
@@ -103,11 +103,12 @@ func (c Cloud) build(op string, targets pointSet, d design, moments []float64) O
 }
 
 // checkUnderflow refuses weights so small that they would lose their digits, which no solve reports. A term's weights
-// are about its moment over a power of the window's radius, so the widest window has the smallest.
-func checkUnderflow(op string, targets pointSet, reaches []float64, basis []monomial.Term, moments []float64) {
+// are about its moment divided by a power of the Gaussian window's radius,
+// so the widest window has the smallest.
+func checkUnderflow(op string, targets pointSet, squaredRadii []float64, basis []monomial.Term, moments []float64) {
 	const smallestNormal = 0x1p-1022
-	widest := floats.MaxIdx(reaches)
-	perRadius, underflows := 1/math.Sqrt(reaches[widest])/targets.unit, false
+	widest := floats.MaxIdx(squaredRadii)
+	perRadius, underflows := 1/math.Sqrt(squaredRadii[widest])/targets.unit, false
 	for i, moment := range moments {
 		if moment == 0 {
 			continue
@@ -123,8 +124,8 @@ func checkUnderflow(op string, targets pointSet, reaches []float64, basis []mono
 	}
 }
 
-// search returns each target's k nearest points, and the squared distance to the next, where the window ends.
-func (c Cloud) search(targets pointSet, k int) (neighbours, reaches *device.Data) {
+// search returns each target's k nearest points, and the squared distance to the next, where the Gaussian window ends.
+func (c Cloud) search(targets pointSet, k int) (neighbours, squaredRadii *device.Data) {
 	width := (k + 1) / 2
 	packed, squares := make([]float64, targets.count*width), make([]float64, targets.count)
 	c.tree.Each(targets.count, min(k+1, c.Len()), targets.at, func(i int, found []kdtree.Neighbour) {

@@ -17,7 +17,7 @@ import (
 const (
 	maxPoints     = math.MaxInt32
 	maxNeighbours = 1024
-	// farthest is how many of a cloud's units away float64 can no longer tell its points apart.
+	// farthest is the distance, in a cloud's unit, from which float64 can no longer tell its points apart.
 	farthest = 0x1p53
 )
 
@@ -46,13 +46,13 @@ func NewCloud(coordinates ...[]float64) (Cloud, error) {
 
 func (c Cloud) checkDistinct(op string, coordinates [][]float64) {
 	var mu sync.Mutex
-	first, twin := c.Len(), 0
+	first, duplicate := c.Len(), 0
 	c.tree.Each(c.Len(), min(2, c.Len()), c.points.at, func(i int, found []kdtree.Neighbour) {
 		for _, other := range found {
 			if other.Squared == 0 && int(other.Index) != i {
 				mu.Lock()
 				if i < first {
-					first, twin = i, int(other.Index)
+					first, duplicate = i, int(other.Index)
 				}
 				mu.Unlock()
 			}
@@ -61,11 +61,11 @@ func (c Cloud) checkDistinct(op string, coordinates [][]float64) {
 	if first == c.Len() {
 		return
 	}
-	if slices.ContainsFunc(coordinates, func(axis []float64) bool { return axis[first] != axis[twin] }) {
+	if slices.ContainsFunc(coordinates, func(axis []float64) bool { return axis[first] != axis[duplicate] }) {
 		panic(fault.New(op, fault.TooLarge, "points %d and %d are too close to tell apart in a cloud with coordinates as large as %.0e; "+
-			"drop the outliers, or split the cloud", first, twin, checkCoordinates(op, "point", coordinates)))
+			"drop the outliers, or split the cloud", first, duplicate, checkCoordinates(op, "point", coordinates)))
 	}
-	panic(fault.New(op, fault.Invalid, "%s coincides with point %d; drop one, or average their values", c.points.name(first), twin))
+	panic(fault.New(op, fault.Invalid, "%s coincides with point %d; drop one, or average their values", c.points.name(first), duplicate))
 }
 
 // Len returns the number of points.
@@ -102,7 +102,7 @@ func (c Cloud) checkMade(op string) {
 	}
 }
 
-// targets returns other places in the cloud's unit.
+// targets checks the coordinates of places to evaluate at, and scales them to the cloud's unit.
 func (c Cloud) targets(op, noun string, coordinates [][]float64) pointSet {
 	c.checkMade(op)
 	if len(coordinates) != c.Dim() {
@@ -142,7 +142,7 @@ func checkCoordinates(op, noun string, coordinates [][]float64) (largest float64
 	return largest
 }
 
-// pointSet holds coordinates in multiples of a power of two. That rounds nothing, and keeps squared distances in range.
+// pointSet holds coordinates divided by unit, a power of two. That is exact, and keeps squared distances in range.
 type pointSet struct {
 	noun       string // what errors call a point
 	count, dim int

@@ -32,7 +32,7 @@ func Neighbours(k int) Option {
 // maxDegree is, for each dimension, the highest degree at which the solve is tested.
 var maxDegree = [...]int{1: 8, 2: 8, 3: 6}
 
-// design is the shape of an operator's local fits.
+// design holds the parameters of an operator's local polynomial fits.
 type design struct {
 	degree, neighbours int
 	basis              []monomial.Term
@@ -62,8 +62,8 @@ func (c Cloud) design(op string, derivative int, opts []Option) design {
 	return d
 }
 
-// halfBall counts the points of a regular grid within a radius of one on its side. With fewer neighbours, that point
-// would not see the radius+1 layers which a polynomial of that degree needs.
+// halfBall counts the points of a regular grid within a radius of a point on its boundary. With fewer neighbours,
+// that point would not see the radius+1 layers which a polynomial of that degree needs.
 func halfBall(dim int, radius float64) (count int) {
 	var across [3]int
 	for axis := range dim {

@@ -16,92 +16,92 @@ const (
 	searchWorkers = 4 // at most; each has its own scratch
 )
 
-// score is the outcome of cross-validation at one slack.
+// score is the outcome of cross-validation at one λ.
 type score struct {
-	gcv, freedom float64
-	witnesses    float64 // about how many independent residuals gcv rests on
+	gcv, freedom   float64
+	effectiveCount float64 // about how many independent residuals gcv rests on
 }
 
 // score cross-validates. lefts is scratch.
-func (p *smoother) score(slack float64, lefts []evidence) score {
+func (p *smoother) score(invLambda float64, lefts []sideCost) score {
 	n := float64(len(p.points))
 	if n == 2 {
 		return score{0, 2, 1}
 	}
-	p.sweep(slack, lefts)
-	var right evidence
-	var squares, shares, squaredShares float64
+	p.sweep(invLambda, lefts)
+	var right sideCost
+	var squares, factors, squaredFactors float64
 	for i, at := range slices.Backward(p.points) {
-		right = right.across(at.width, slack)
-		predicted, _, variance := meet(lefts[i], right)
-		// The residual is this share of the error made without the sample, and the share is 1 minus its leverage.
-		share := 1 / (1 + at.weight*variance)
-		residual := share * (at.y - predicted)
+		right = right.across(at.width, invLambda)
+		predicted, _, variance := minimise(lefts[i], right)
+		// The residual is the leave-one-out error times this factor, which is 1 minus the sample's leverage.
+		factor := 1 / (1 + at.weight*variance)
+		residual := factor * (at.y - predicted)
 		squares += at.weight * residual * residual
-		shares += share
-		squaredShares += share * share
+		factors += factor
+		squaredFactors += factor * factor
 		right = right.with(at.y, at.weight)
 	}
-	// Neighbours' residuals mirror each other, so two count as one.
-	return score{n * squares / (shares * shares), n - shares, max(1, shares*shares/squaredShares/2)}
+	// Neighbouring residuals are strongly correlated, so two count as one.
+	return score{n * squares / (factors * factors), n - factors, max(1, factors*factors/squaredFactors/2)}
 }
 
-// ceiling returns an upper confidence limit of the score.
-func (s score) ceiling() float64 {
-	return s.gcv * s.witnesses / distuv.ChiSquared{K: s.witnesses}.Quantile(0.01)
+// upperLimit returns the 99% upper confidence limit of the score.
+func (s score) upperLimit() float64 {
+	return s.gcv * s.effectiveCount / distuv.ChiSquared{K: s.effectiveCount}.Quantile(0.01)
 }
 
-// beats reports whether one score is lower than another by more than rounding could explain.
-func beats(a, b float64) bool { return a < b*(1-1e-9)-1e-26 }
+// clearlyBelow reports whether one score is lower than another by more than rounding could explain.
+func clearlyBelow(a, b float64) bool { return a < b*(1-1e-9)-1e-26 }
 
-// mostCredible returns the local minimum with the lowest ceiling, and of equals the first. Near interpolation the score
+// bestMinimum returns the local minimum with the lowest upper limit, the first in a tie. Near interpolation the score
 // rests on the few closest samples, and by chance often dips below the real minimum.
-func mostCredible(scores []score) (best int) {
+func bestMinimum(scores []score) (best int) {
 	lowest := math.Inf(1)
 	for i, s := range scores {
-		if i > 0 && !beats(s.gcv, scores[i-1].gcv) || i+1 < len(scores) && beats(scores[i+1].gcv, s.gcv) {
+		if i > 0 && !clearlyBelow(s.gcv, scores[i-1].gcv) || i+1 < len(scores) && clearlyBelow(scores[i+1].gcv, s.gcv) {
 			continue
 		}
-		if ceiling := s.ceiling(); beats(ceiling, lowest) {
-			best, lowest = i, ceiling
+		if upperLimit := s.upperLimit(); clearlyBelow(upperLimit, lowest) {
+			best, lowest = i, upperLimit
 		}
 	}
 	return best
 }
 
-// crossValidate chooses the slack. The score can have several minima, so a grid in log(slack) looks from the straight
+// crossValidate chooses 1/λ. The score can have several minima, so a grid in log(1/λ) scans from the straight
 // line to near interpolation, and a golden section then refines one of its points.
 func (p *smoother) crossValidate() float64 {
 	n, total := len(p.points), 0.0
 	for _, at := range p.points {
 		total += at.weight
 	}
-	// A wave of length 2π·r is halved where λ = density·r⁴.
+	// Smoothing halves the amplitude of a wave of length 2π·r when λ = r⁴ times the weight per unit length.
 	lo := -math.Log(100 * total)
-	hi := min(math.Log(1e6)-3*math.Log(geometricMean(n-1, func(i int) float64 { return p.points[i].width })), math.Log(maxSlack))
+	hi := min(math.Log(1e6)-3*math.Log(geometricMean(n-1, func(i int) float64 { return p.points[i].width })), math.Log(maxInvLambda))
 	step := (hi - lo) / (gridPoints - 1)
 
 	scores := make([]score, gridPoints)
 	parallel.For(gridPoints, max(gridPoints/searchWorkers, parallel.Grain(16*n)), func(from, to int) {
-		lefts := make([]evidence, n)
+		lefts := make([]sideCost, n)
 		for i := from; i < to; i++ {
 			scores[i] = p.score(math.Exp(lo+float64(i)*step), lefts)
 		}
 	})
-	best := mostCredible(scores)
+	best := bestMinimum(scores)
 	switch best {
 	case 0:
 		return 0
 	case gridPoints - 1:
 		return math.Exp(hi)
 	}
-	lefts := make([]evidence, n)
-	return math.Exp(goldenSection(lo+float64(best)*step, step, scores[best].gcv, func(logSlack float64) float64 {
-		return p.score(math.Exp(logSlack), lefts).gcv
+	lefts := make([]sideCost, n)
+	return math.Exp(goldenSection(lo+float64(best)*step, step, scores[best].gcv, func(logInvLambda float64) float64 {
+		return p.score(math.Exp(logInvLambda), lefts).gcv
 	}))
 }
 
-// goldenSection returns a minimum of f within radius of x, where f is lowest, and less than it is at that distance.
+// goldenSection returns a minimum of f within radius of x, given lowest = f(x), which is below f(x ± radius).
 func goldenSection(x, radius, lowest float64, f func(float64) float64) float64 {
 	// The bracket reaches from x by these signed distances, of which long is the larger.
 	long, short := radius, -radius

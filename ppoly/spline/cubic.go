@@ -29,9 +29,10 @@ func (s *samples) checkPeriod() {
 
 // slopeSystem is the tridiagonal system for a cubic spline's slopes.
 //
-// On any spacing its diagonal is twice the sum of the other entries, so one slope's effect on the others at least halves
-// with each sample. A tile of cells is therefore solved alone, with a margin across which a wrong start dies out far
-// below rounding. Tiles stay in cache, run on every core, and need no special case for a period.
+// On any spacing its diagonal is twice the sum of the other entries, so one slope's effect on the others at least
+// halves with each sample. A tile of cells is therefore solved alone, with a margin across which the error of its
+// unknown end slopes decays far below rounding. Tiles stay in cache, run on every core, and need no special case for a
+// period.
 type slopeSystem struct {
 	*samples
 	ends      endCondition
@@ -43,32 +44,32 @@ const (
 	margin    = 128
 )
 
-// link says that a slope is offset − gain·(the next slope, in the direction of elimination).
-type link struct{ gain, offset float64 }
+// reducedRow is an equation after elimination: slope = offset − gain·(the next slope in the direction of elimination).
+type reducedRow struct{ gain, offset float64 }
 
 // chord is the width of a cell, and the slope across it.
 type chord struct{ width, slope float64 }
 
-// next carries l over the sample between two cells, where continuity of the second derivative asks that
+// next eliminates r from the equation at the sample between two cells, where continuity of the second derivative gives
 // ahead.width·s₋ + 2(behind.width + ahead.width)·s + behind.width·s₊ = 3(ahead.width·behind.slope + behind.width·ahead.slope).
-func (l link) next(behind, ahead chord) link {
-	pivot := 2*(behind.width+ahead.width) - ahead.width*l.gain
-	return link{behind.width / pivot, (3*(ahead.width*behind.slope+behind.width*ahead.slope) - ahead.width*l.offset) / pivot}
+func (r reducedRow) next(behind, ahead chord) reducedRow {
+	pivot := 2*(behind.width+ahead.width) - ahead.width*r.gain
+	return reducedRow{behind.width / pivot, (3*(ahead.width*behind.slope+behind.width*ahead.slope) - ahead.width*r.offset) / pivot}
 }
 
 // tile is scratch for the cells of one tile and its margins.
 type tile struct {
-	chords []chord
-	links  []link
-	slopes []float64
+	chords  []chord
+	reduced []reducedRow
+	slopes  []float64
 }
 
 func (s slopeSystem) fill(rows []float64, from int) (bound float64) {
-	room := min(len(rows)/4, tileCells) + 2*margin
+	size := min(len(rows)/4, tileCells) + 2*margin
 	if s.ends != periodic {
-		room = min(room, s.mesh.N)
+		size = min(size, s.mesh.N)
 	}
-	t := tile{make([]chord, room), make([]link, room+1), make([]float64, room+1)}
+	t := tile{make([]chord, size), make([]reducedRow, size+1), make([]float64, size+1)}
 	for ; len(rows) > 0; from += tileCells {
 		cells := min(len(rows)/4, tileCells)
 		bound = max(bound, hermiteRows(rows, s.x[from:], s.y[from:], s.slopes(t, from, from+cells)))
@@ -77,11 +78,11 @@ func (s slopeSystem) fill(rows []float64, from int) (bound float64) {
 	return bound
 }
 
-// slopes returns the slopes at the samples from and to and between them, in t's memory.
+// slopes returns the slopes at the samples [from, to], in t's memory.
 func (s slopeSystem) slopes(t tile, from, to int) []float64 {
 	cells := s.mesh.N
 	first, last := from-margin, to+margin
-	var left, right link
+	var left, right reducedRow
 	if s.ends != periodic {
 		if first <= 0 {
 			first, left = 0, s.end(0, 1, s.endSlopes[0])
@@ -108,47 +109,47 @@ func writeChords(dst []chord, x, y []float64) {
 	}
 }
 
-// solve fills in the slopes. It eliminates from both ends at once, so that each side's divisions run while the other
-// waits for its own.
-func (t tile) solve(left, right link) {
+// solve fills in the slopes. It eliminates from both ends at once, so that the processor can overlap the two
+// chains of dependent divisions.
+func (t tile) solve(left, right reducedRow) {
 	chords, n := t.chords, len(t.chords)
-	links, slopes := t.links[:n+1], t.slopes[:n+1]
+	reduced, slopes := t.reduced[:n+1], t.slopes[:n+1]
 	i, j := 0, n
-	links[i], links[j] = left, right
+	reduced[i], reduced[j] = left, right
 	for j-i > 2 {
 		i, j = i+1, j-1
 		left, right = left.next(chords[i-1], chords[i]), right.next(chords[j], chords[j-1])
-		links[i], links[j] = left, right
+		reduced[i], reduced[j] = left, right
 	}
 	if j-i == 2 {
 		i++
 		left = left.next(chords[i-1], chords[i])
-		links[i] = left
+		reduced[i] = left
 	}
 	below := (left.offset - left.gain*right.offset) / (1 - left.gain*right.gain)
 	above := below
 	for ; j <= n; i, j = i-1, j+1 {
-		above = links[j].offset - links[j].gain*above
+		above = reduced[j].offset - reduced[j].gain*above
 		slopes[i], slopes[j] = below, above
 		if i > 0 {
-			below = links[i-1].offset - links[i-1].gain*below
+			below = reduced[i-1].offset - reduced[i-1].gain*below
 		}
 	}
 	slopes[0] = below
 }
 
-// end links the slope at the outer end of a cell to the one at its inner end, where the next cell begins.
-func (s slopeSystem) end(cell, next int, given float64) link {
+// end returns the end condition, as an equation between the slopes at the outer and the inner end of an end cell.
+func (s slopeSystem) end(cell, next int, given float64) reducedRow {
 	width, slope := s.secant(cell)
 	switch {
 	case s.ends == clamped:
-		return link{0, given}
+		return reducedRow{0, given}
 	case s.ends == natural || s.mesh.N == 1:
-		return link{0.5, 1.5 * slope}
+		return reducedRow{0.5, 1.5 * slope}
 	case s.mesh.N == 2:
-		return link{0, s.parabolaEndSlope(cell, next)}
+		return reducedRow{0, s.parabolaEndSlope(cell, next)}
 	}
 	nextWidth, nextSlope := s.secant(next)
 	share, ratio := width/(width+nextWidth), width/nextWidth
-	return link{1 + ratio, (2+share)*slope + share*ratio*nextSlope}
+	return reducedRow{1 + ratio, (2+share)*slope + share*ratio*nextSlope}
 }

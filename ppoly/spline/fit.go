@@ -69,29 +69,30 @@ func (s *samples) eachRow(basis bspline.Basis, visit func(i, first int, values [
 
 // checkDetermines tests Schoenberg and Whitney's condition: each B-spline in turn needs a sample of its own.
 func (s *samples) checkDetermines(basis bspline.Basis) {
-	// The B-splines from rivals to waiting−1 have taken every sample so far in their supports.
-	rivals, waiting := 0, 0
+	// Samples are matched greedily. B-spline unmatched is the first without one, and the B-splines
+	// [group, unmatched) have taken every sample so far in their supports.
+	group, unmatched := 0, 0
 	s.eachRow(basis, func(_, first int, values []float64) {
 		reaches := func(j int) bool { return j >= first && j <= first+basis.Degree && values[j-first] > 0 }
-		if reaches(waiting) {
-			if waiting++; !reaches(waiting) {
-				rivals = waiting
+		if reaches(unmatched) {
+			if unmatched++; !reaches(unmatched) {
+				group = unmatched
 			}
 		}
 	})
-	if waiting == basis.Len() {
+	if unmatched == basis.Len() {
 		return
 	}
-	lo, hi := basis.Knots[rivals], basis.Knots[waiting+basis.Degree+1]
-	if rivals == waiting {
+	lo, hi := basis.Knots[group], basis.Knots[unmatched+basis.Degree+1]
+	if group == unmatched {
 		panic(fault.New(s.op, fault.Invalid, "the fit is not determined: no sample of positive weight lies between %v and %v; remove a knot there", lo, hi))
 	}
 	panic(fault.New(s.op, fault.Invalid, "the fit is not determined: between %v and %v it needs at least %d samples of positive weight and has %d; remove a knot there or lower the degree",
-		lo, hi, waiting-rivals+1, waiting-rivals))
+		lo, hi, unmatched-group+1, unmatched-group))
 }
 
-// leastSquares returns the coefficients of the fit. It rotates one sample at a time into a banded triangle, because the
-// normal equations would square the condition number.
+// leastSquares returns the coefficients of the fit. It builds a banded QR factorisation by Givens rotations, one sample
+// at a time, because the normal equations would square the condition number.
 func (s *samples) leastSquares(basis bspline.Basis) []float64 {
 	n, width := basis.Len(), basis.Degree+1
 	fault.Check(s.op, limit.Values(n, width))
@@ -119,7 +120,7 @@ func (s *samples) leastSquares(basis bspline.Basis) []float64 {
 	lightest := math.Sqrt(s.lightestWeight())
 	for j := n - 1; j >= 0; j-- {
 		row := band[j*width:][:min(width, n-j)]
-		if !(row[0] > lostPivot*lightest*sizes[j]) {
+		if !(row[0] > minPivot*lightest*sizes[j]) {
 			panic(fault.New(s.op, fault.Invalid, "the fit is not determined: the samples between %v and %v lie too close together; remove a knot there or lower the degree",
 				basis.Knots[j], basis.Knots[j+width]))
 		}
@@ -131,8 +132,8 @@ func (s *samples) leastSquares(basis bspline.Basis) []float64 {
 	return coeffs
 }
 
-// lostPivot is the share of its column below which a pivot is mostly rounding error.
-const lostPivot = 1e-14
+// minPivot is the size, relative to its column, below which a pivot is mostly rounding error.
+const minPivot = 1e-14
 
 // lightestWeight returns the smallest positive weight.
 func (s *samples) lightestWeight() float64 {

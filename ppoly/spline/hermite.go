@@ -46,18 +46,18 @@ func (s *samples) withSlopes(slope func(i int) float64) ppoly.Poly {
 	})
 }
 
-// hermiteRows writes the row of each cell between the slopes, and returns a bound on them.
+// hermiteRows writes the Legendre rows of the cubics with these values and slopes, and returns a bound on them.
 func hermiteRows(rows, x, y, slopes []float64) (bound float64) {
 	x, y = x[:len(slopes)], y[:len(slopes)]
 	for i := 1; i < len(slopes); i++ {
 		width, halfRise := x[i]-x[i-1], (y[i]-y[i-1])/2
-		bend := width * (slopes[i] - slopes[i-1]) * (1.0 / 12)
-		twist := (width*(slopes[i]+slopes[i-1]) - 4*halfRise) * (1.0 / 20)
-		mean, tilt := y[i-1]+halfRise-bend, halfRise-twist
+		quadratic := width * (slopes[i] - slopes[i-1]) * (1.0 / 12)
+		cubic := (width*(slopes[i]+slopes[i-1]) - 4*halfRise) * (1.0 / 20)
+		mean, linear := y[i-1]+halfRise-quadratic, halfRise-cubic
 		row := rows[4*i-4 : 4*i : 4*i]
-		row[0], row[1], row[2], row[3] = mean, tilt, bend, twist
-		// Squares cost less than absolute values, and Assemble looks at the rows itself if they overflow.
-		bound += mean*mean + tilt*tilt + (bend*bend + twist*twist)
+		row[0], row[1], row[2], row[3] = mean, linear, quadratic, cubic
+		// Squares cost less than absolute values, and core.FromData looks at the rows itself if the bound overflows.
+		bound += mean*mean + linear*linear + (quadratic*quadratic + cubic*cubic)
 	}
 	const underflow = 1e-150
 	return math.Sqrt(bound)*(1+1e-9) + underflow

@@ -62,7 +62,7 @@ func Akima(x, y []float64, opts ...Option) (ppoly.Poly, error) {
 		turns := func(i int) (left, right float64) {
 			return math.Abs(chords[i+1] - chords[i]), math.Abs(chords[i+3] - chords[i+2])
 		}
-		// Where two straight runs meet, the turns are rounding errors. The threshold is SciPy's.
+		// Where two straight stretches meet, the changes of slope are only rounding errors. The threshold is SciPy's.
 		negligible := 0.0
 		for i := range s.x {
 			left, right := turns(i)

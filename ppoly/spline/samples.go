@@ -48,8 +48,8 @@ func samplesOf(op string, x, y []float64, third *column) *samples {
 	return s
 }
 
-// exactGrid returns the even mesh whose breakpoints x is, if there is one. That takes one pass, where checking and
-// classifying any breakpoints takes two slower ones.
+// exactGrid returns the even mesh whose breakpoints are exactly x, if there is one. That takes one pass, where checking
+// and classifying any breakpoints takes two slower ones.
 func exactGrid(x []float64) (mesh.Mesh, bool) {
 	cells := len(x) - 1
 	m, err := mesh.Even(x[0], x[cells], cells)

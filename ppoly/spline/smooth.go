@@ -34,18 +34,18 @@ func Smooth(x, y []float64, opts ...Option) (ppoly.Poly, error) {
 		fault.Check(opSmooth, limit.Values(len(x), smootherValues))
 		p := newSmoother(s)
 		var report Smoothing
-		var slack float64
+		var invLambda float64
 		if set.lambda != nil {
 			report.Lambda = *set.lambda
-			slack = 1 / max(report.Lambda/p.wUnit/p.xUnit/p.xUnit/p.xUnit, 1/maxSlack)
+			invLambda = 1 / max(report.Lambda/p.wUnit/p.xUnit/p.xUnit/p.xUnit, 1/maxInvLambda)
 		} else {
-			slack = p.crossValidate()
-			report.Lambda = p.wUnit / slack * p.xUnit * p.xUnit * p.xUnit
+			invLambda = p.crossValidate()
+			report.Lambda = p.wUnit / invLambda * p.xUnit * p.xUnit * p.xUnit
 		}
-		lefts := make([]evidence, len(x))
-		f := p.spline(slack, lefts)
+		lefts := make([]sideCost, len(x))
+		f := p.spline(invLambda, lefts)
 		if set.report != nil {
-			score := p.score(slack, lefts)
+			score := p.score(invLambda, lefts)
 			report.GCV, report.DegreesOfFreedom = score.gcv*p.wUnit*p.yUnit*p.yUnit, score.freedom
 			*set.report = report
 		}
@@ -54,13 +54,14 @@ func Smooth(x, y []float64, opts ...Option) (ppoly.Poly, error) {
 }
 
 const (
-	// maxSlack interpolates to rounding, and keeps the squares of the residuals from underflowing.
-	maxSlack = 1e100
+	// maxInvLambda is large enough to interpolate to rounding, and small enough to keep the squares of the residuals from
+	// underflowing.
+	maxInvLambda = 1e100
 	// smootherValues is the memory that Smooth needs for each sample.
 	smootherValues = 3 + 5*searchWorkers
 )
 
-// smoother holds the samples in units of their own size. Its methods take the slack, which is 1/λ in those units.
+// smoother holds the samples scaled to sizes near 1. Its methods take invLambda, which is 1/λ in those units.
 type smoother struct {
 	samples                      *samples
 	points                       []point
@@ -91,37 +92,37 @@ func geometricMean(n int, at func(i int) float64) float64 {
 	return math.Exp(sum / float64(n))
 }
 
-// sweep writes to lefts the evidence of the samples before each one.
-func (p *smoother) sweep(slack float64, lefts []evidence) {
-	var e evidence
+// sweep writes to lefts the cost of the samples before each one.
+func (p *smoother) sweep(invLambda float64, lefts []sideCost) {
+	var e sideCost
 	for i, at := range p.points {
 		lefts[i] = e
-		e = e.with(at.y, at.weight).across(at.width, slack)
+		e = e.with(at.y, at.weight).across(at.width, invLambda)
 	}
 }
 
 // spline returns the result. Each cell is made from its end values and second derivatives, since differences of values
-// across so narrow a cell would leave the higher derivatives to rounding. lefts is scratch.
-func (p *smoother) spline(slack float64, lefts []evidence) ppoly.Poly {
-	p.sweep(slack, lefts)
-	// A cell takes both moments from the evidence that has crossed it, whose errors shrink as it widens.
+// across a narrow cell would lose the higher derivatives to cancellation. lefts is scratch.
+func (p *smoother) spline(invLambda float64, lefts []sideCost) ppoly.Poly {
+	p.sweep(invLambda, lefts)
+	// A cell takes both moments from costs that were carried across it, whose errors shrink as it widens.
 	type node struct{ f, momentBefore, momentAfter float64 }
 	nodes := make([]node, len(p.points))
-	var right evidence
+	var right sideCost
 	for i, at := range slices.Backward(p.points) {
-		right = right.across(at.width, slack)
-		f, s, _ := meet(lefts[i].with(at.y, at.weight), right)
+		right = right.across(at.width, invLambda)
+		f, s, _ := minimise(lefts[i].with(at.y, at.weight), right)
 		nodes[i] = node{f, lefts[i].moment(f, s), right.moment(f, -s)}
 		right = right.with(at.y, at.weight)
 	}
 	return assemble(opSmooth, p.samples.mesh, 3, func(rows []float64, from int) float64 {
 		for i := range len(rows) / 4 {
 			a, b, width := nodes[from+i], nodes[from+i+1], p.points[from+i].width
-			scale := slack * width * width
-			bend, twist := scale*(b.momentBefore+a.momentAfter)/24, scale*(b.momentBefore-a.momentAfter)/120
+			scale := invLambda * width * width
+			quadratic, cubic := scale*(b.momentBefore+a.momentAfter)/24, scale*(b.momentBefore-a.momentAfter)/120
 			row := rows[4*i:]
-			row[0], row[1] = p.yOrigin+p.yUnit*((a.f+b.f)/2-bend), p.yUnit*((b.f-a.f)/2-twist)
-			row[2], row[3] = p.yUnit*bend, p.yUnit*twist
+			row[0], row[1] = p.yOrigin+p.yUnit*((a.f+b.f)/2-quadratic), p.yUnit*((b.f-a.f)/2-cubic)
+			row[2], row[3] = p.yUnit*quadratic, p.yUnit*cubic
 		}
 		return largest(rows)
 	})

@@ -22,8 +22,8 @@ import (
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
-// assemble returns the function on m whose Legendre rows fill writes, for the cells from a given one on. fill runs on
-// every core, and returns a bound on what it wrote.
+// assemble returns the function on m whose Legendre rows fill writes. fill is called in parallel with the rows of a
+// range of cells and the index of the first, and returns a bound on the coefficients that it wrote.
 func assemble(op string, m mesh.Mesh, degree int, fill func(rows []float64, from int) float64) ppoly.Poly {
 	width := degree + 1
 	all, err := cpu.Engine{}.Alloc(m.N, width)

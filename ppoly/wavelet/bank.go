@@ -41,7 +41,7 @@ func (b bank) refine(phis []ppoly.Poly) []ppoly.Poly {
 	return functions
 }
 
-// children returns the positions, one level finer, that the given ones are made of.
+// children returns the positions, one level finer, that the two-scale relation uses for the given ones.
 func (b bank) children(s span) span { return span{2*s.from + b.first, 2*(s.to-1) + b.last() + 1} }
 
 // analyse returns the coefficients one level coarser, for a bank of the dual side.

@@ -115,13 +115,13 @@ func (s settings) check(support int) {
 	}
 }
 
-// iterate returns the fixed point of the crudified cascade, or the zero value if there is none.
+// iterate returns the fixed point of f = h.Refine(f).Cr(), or the zero value if there is none.
 func (h Filter) iterate(s settings) (phi ppoly.Poly, steps []float64) {
 	const (
-		settled  = 1e-13
-		noise    = 1e-8 // a filter of ten digits stalls below this
-		patience = 8
-		runaway  = 1e12
+		converged  = 1e-13
+		noise      = 1e-8 // with taps of ten digits, the steps stop shrinking somewhere below this
+		stallSteps = 8
+		diverged   = 1e12
 	)
 	order := min(s.degree, 3) + 1
 	centre := h.First
@@ -136,10 +136,10 @@ func (h Filter) iterate(s settings) (phi ppoly.Poly, steps []float64) {
 		next := withUnitSum(h.Refine(f).Cr(), centre)
 		step := next.Sub(f).Norm()
 		f, steps = next, append(steps, step)
-		if step <= settled || step <= noise && n >= patience && step >= steps[n-patience] {
+		if step <= converged || step <= noise && n >= stallSteps && step >= steps[n-stallSteps] {
 			return f.Segment(ppoly.Piece{A: h.First, B: h.last()}), steps
 		}
-		if step > runaway {
+		if step > diverged {
 			break
 		}
 	}
@@ -147,7 +147,7 @@ func (h Filter) iterate(s settings) (phi ppoly.Poly, steps []float64) {
 }
 
 // withUnitSum restores Σ_k f(x + k) = 1, by a change in one unit cell. Only rounding breaks that sum, but where Cr
-// keeps slopes, each step would double the fault.
+// keeps slopes, each step would double the error.
 func withUnitSum(f ppoly.Poly, cell int) ppoly.Poly {
 	window := ppoly.Piece{A: cell, B: cell + 1}
 	weights, terms := []float64{1}, []ppoly.Poly{ppoly.BSpline(1).T(cell)}
@@ -178,7 +178,7 @@ func (h Filter) projection(level, degree int) ppoly.Poly {
 	return f
 }
 
-// distance estimates ‖φ − f‖. The part up to two levels below f's cells is exact, and the rest a geometric series.
+// distance estimates ‖φ − f‖. It measures down to two levels finer than f, and extrapolates geometrically.
 func (h Filter) distance(f ppoly.Poly, s settings, smoothness float64) float64 {
 	coarse := h.projection(s.level+1, s.degree)
 	fine := h.Refine(coarse)

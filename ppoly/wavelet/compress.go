@@ -15,7 +15,7 @@ const (
 
 	// minTolerance is relative to the function's norm.
 	minTolerance = 1e-13
-	// A level may have this many cells in play, or 16 for each of the function's coefficients if that is more.
+	// A level may have this many active cells, or 16 for each of the function's coefficients if that is more.
 	maxActiveCells = 1 << 20
 )
 
@@ -42,10 +42,10 @@ func (d Decomposition) compressed(tolerance float64) Decomposition {
 	if tolerance < minTolerance*norm {
 		panic(fault.New(compressOp, fault.NoConvergence, "the tolerance %.3g is below rounding, for a function of norm %.3g", tolerance, norm))
 	}
-	// Refinement only estimates its error, so a miss gets a tighter aim.
+	// Refinement only estimates its error, so if the measured one is too large, try again with a smaller target.
 	var residual float64
-	for _, aim := range []float64{tolerance / 2, tolerance / 8, tolerance / 64} {
-		full, stopped := d.refined(aim)
+	for _, target := range []float64{tolerance / 2, tolerance / 8, tolerance / 64} {
+		full, stopped := d.refined(target)
 		if residual = full.Residual(); residual <= tolerance {
 			return full.thinned(tolerance)
 		}
@@ -55,10 +55,10 @@ func (d Decomposition) compressed(tolerance float64) Decomposition {
 		d.family, residual, tolerance))
 }
 
-// refined approximates the original to about aim. Level by level, it takes the coefficients of the orthogonal
-// projection over the cells that are still in play, and retires those with the least error. If the cells get
+// refined approximates the original with an L2 error of about target. Level by level, it projects orthogonally on
+// the active cells, accepts those with the least error, and splits the others, which stay active. If the cells get
 // too narrow, it returns what it has, and why it stopped.
-func (d Decomposition) refined(aim float64) (full Decomposition, stopped error) {
+func (d Decomposition) refined(target float64) (full Decomposition, stopped error) {
 	f, sh := d.original, d.shape
 	d.coarse = levelWith(f, 1, math.Floor)
 	cells, err := cellsOf(f, d.coarse)
@@ -67,13 +67,13 @@ func (d Decomposition) refined(aim float64) (full Decomposition, stopped error) 
 	var (
 		c       sequence
 		changes []sequence // what each level adds to the one before, in its scaling functions
-		budget  = 1.0      // in units of aim²
+		budget  = 1.0      // the squared error that may still be accepted, in units of target²
 	)
 	for level := d.coarse; len(active) > 0; level++ {
 		if stopped = d.checkDepth(active, level); stopped != nil {
 			break
 		}
-		d.checkWidth(active, level)
+		d.checkCellCount(active, level)
 		positions := mapped(active, sh.positionsOver)
 		before := d.synthesised(c, nil)
 		c = mapped(positions, func(s span) run {
@@ -87,9 +87,9 @@ func (d Decomposition) refined(aim float64) (full Decomposition, stopped error) 
 			}
 			return change
 		}))
-		squares := mapped(active, func(cells span) run { return squaredErrors(f, sh.leaf(c, level, cells).poly(), level, cells, aim) })
+		squares := mapped(active, func(cells span) run { return squaredErrors(f, sh.leaf(c, level, cells).poly(), level, cells, target) })
 		var remaining []span
-		remaining, budget = retire(squares, budget)
+		remaining, budget = accept(squares, budget)
 		active = sh.nextActive(remaining, squares)
 	}
 	if len(changes) == 0 {
@@ -105,11 +105,11 @@ func (d Decomposition) refined(aim float64) (full Decomposition, stopped error) 
 	return d, stopped
 }
 
-// nextActive splits the remaining cells. It adds a margin, inside the cells that were in play, because a feature that
-// a coarse level cannot see disturbs its neighbours once a finer one does.
+// nextActive splits the remaining cells. It adds a margin, within the cells that were active, because a feature
+// that only a finer level resolves also changes the projection on the cells around it.
 func (sh *shape) nextActive(remaining []span, before sequence) []span {
 	next := mapped(remaining, func(s span) span {
-		return sh.cellsUnder(sh.widened(sh.positionsOver(s.doubled()))).and(before[before.find(s.from)].doubled())
+		return sh.cellsUnder(sh.widened(sh.positionsOver(s.doubled()))).intersect(before[before.find(s.from)].doubled())
 	})
 	// Spans that are this far apart share no position.
 	return union(next, sh.support.len()+8)
@@ -126,7 +126,7 @@ func (d Decomposition) checkDepth(active []span, level int) error {
 	return nil
 }
 
-func (d Decomposition) checkWidth(active []span, level int) {
+func (d Decomposition) checkCellCount(active []span, level int) {
 	cells := 0
 	for _, s := range active {
 		cells += s.len()
@@ -156,9 +156,9 @@ func squaredErrors(f, g ppoly.Poly, level int, cells span, unit float64) run {
 	return squares
 }
 
-// retire spends part of the budget on the cells of least error, and returns the others. The rest of the budget is for
-// finer levels, unless it covers every cell.
-func retire(squares []run, budget float64) (remaining []span, left float64) {
+// accept takes the cells of least error, up to a fraction of the budget, and returns the others. The rest of the budget is
+// for finer levels, unless it covers every cell.
+func accept(squares []run, budget float64) (remaining []span, left float64) {
 	const share = 1.0 / 8
 	var all []float64
 	total := 0.0

@@ -25,7 +25,7 @@ type Decomposition struct {
 	coarse   int
 	scaling  sequence
 	details  []sequence // from the coarse level on
-	// extents holds, for each level after the coarse one, the positions beyond which the terms cancel.
+	// extents holds, for each level after the coarse one, the positions outside which synthesis gives zero.
 	// It is nil once terms have been dropped.
 	extents []span
 }
@@ -54,7 +54,7 @@ func (w Family) Decompose(f ppoly.Poly) Decomposition {
 	coarse := levelWith(f, 1, math.Floor)
 	if f.Dyadic() && d.family.primal.splines != nil {
 		level := f.Support().D
-		if c := d.projection(op, level); d.holdsOriginal(c, level) {
+		if c := d.projection(op, level); d.reproducesOriginal(c, level) {
 			return d.analysed(c, min(coarse, level), level)
 		}
 	}
@@ -83,7 +83,7 @@ func (w Family) start(op string, f ppoly.Poly) Decomposition {
 	return Decomposition{family: w, shape: sh, original: f}
 }
 
-// levelWith returns the level, rounded, that has so many cells across f's bounds.
+// levelWith returns the level, rounded, that has the given number of cells across f's bounds.
 func levelWith(f ppoly.Poly, cells int, round func(float64) float64) int {
 	lo, hi := f.Bounds()
 	return int(round(min(math.Log2(float64(cells)/2/(hi/2-lo/2)), 2*maxLevel)))
@@ -96,7 +96,7 @@ func (d Decomposition) projection(op string, level int) sequence {
 	return c.trimmed(noise)
 }
 
-func (d Decomposition) holdsOriginal(c sequence, level int) bool {
+func (d Decomposition) reproducesOriginal(c sequence, level int) bool {
 	const rounding = 1e-12
 	return d.original.Sub(d.render(c, level, nil)).Norm() <= rounding*d.original.Norm()
 }

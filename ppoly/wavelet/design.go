@@ -11,24 +11,24 @@ import (
 // Filters are designed in this many bits, since high orders cancel far more digits than float64 has.
 const designBits = 320
 
-func wide(v float64) *big.Float { return new(big.Float).SetPrec(designBits).SetFloat64(v) }
+func toBig(v float64) *big.Float { return new(big.Float).SetPrec(designBits).SetFloat64(v) }
 
-func wideZeros(n int) []*big.Float { return mapped(make([]float64, n), wide) }
+func bigZeros(n int) []*big.Float { return mapped(make([]float64, n), toBig) }
 
-func narrow(x *big.Float) float64 {
+func fromBig(x *big.Float) float64 {
 	v, _ := x.Float64()
 	return v
 }
 
-func addScaledWide(dst []*big.Float, a *big.Float, x []*big.Float) {
-	product := wide(0)
+func addScaledBig(dst []*big.Float, a *big.Float, x []*big.Float) {
+	product := toBig(0)
 	for i, v := range x {
 		dst[i].Add(dst[i], product.Mul(a, v))
 	}
 }
 
-func dotWide(a, b []*big.Float) *big.Float {
-	total, product := wide(0), wide(0)
+func dotBig(a, b []*big.Float) *big.Float {
+	total, product := toBig(0), toBig(0)
 	for i, v := range a {
 		total.Add(total, product.Mul(v, b[i]))
 	}
@@ -36,14 +36,14 @@ func dotWide(a, b []*big.Float) *big.Float {
 }
 
 func convolve(a, b []*big.Float) []*big.Float {
-	c := wideZeros(len(a) + len(b) - 1)
+	c := bigZeros(len(a) + len(b) - 1)
 	for i, v := range a {
-		addScaledWide(c[i:], v, b)
+		addScaledBig(c[i:], v, b)
 	}
 	return c
 }
 
-func binomial(n, k int) *big.Float { return wide(0).SetInt(new(big.Int).Binomial(int64(n), int64(k))) }
+func binomial(n, k int) *big.Float { return toBig(0).SetInt(new(big.Int).Binomial(int64(n), int64(k))) }
 
 // binomials returns the coefficients of (1 + z)^n.
 func binomials(n int) []*big.Float {
@@ -57,8 +57,8 @@ func binomials(n int) []*big.Float {
 // bezout returns the 2n−1 taps of P(y) = Σ_{k<n} C(n−1+k, k)·y^k at y = sin²(ω/2). It is the shortest solution of
 // (1−y)^n·P(y) + y^n·P(1−y) = 1.
 func bezout(n int) []*big.Float {
-	y := mapped([]float64{-0.25, 0.5, -0.25}, wide)
-	p := wideZeros(1)
+	y := mapped([]float64{-0.25, 0.5, -0.25}, toBig)
+	p := bigZeros(1)
 	for k := n - 1; ; k-- {
 		middle := p[len(p)/2]
 		middle.Add(middle, binomial(n-1+k, k))
@@ -73,25 +73,25 @@ func bezout(n int) []*big.Float {
 // Schur's recursion converges to it geometrically, and needs no roots.
 func spectralFactor(r []*big.Float) []*big.Float {
 	clone := func(x []*big.Float) []*big.Float {
-		return mapped(x, func(v *big.Float) *big.Float { return wide(0).Set(v) })
+		return mapped(x, func(v *big.Float) *big.Float { return toBig(0).Set(v) })
 	}
-	u, v := clone(r), append(clone(r[1:]), wide(0))
-	for largest(mapped(v, narrow)) > 1e-40 {
-		reflection := wide(0).Quo(v[0], u[0])
+	u, v := clone(r), append(clone(r[1:]), toBig(0))
+	for largest(mapped(v, fromBig)) > 1e-40 {
+		reflection := toBig(0).Quo(v[0], u[0])
 		reflection.Neg(reflection)
 		before := clone(u)
-		addScaledWide(u, reflection, v)
-		addScaledWide(v, reflection, before)
-		v = append(v[1:], wide(0))
+		addScaledBig(u, reflection, v)
+		addScaledBig(v, reflection, before)
+		v = append(v[1:], toBig(0))
 	}
 	return u
 }
 
 // lowpass scales the taps to sum to √2, and rounds them.
 func lowpass(first int, taps []*big.Float) Filter {
-	scale := wide(0).Sqrt(wide(2))
-	scale.Quo(scale, dotWide(taps, slices.Repeat([]*big.Float{wide(1)}, len(taps))))
-	return Filter{first, mapped(taps, func(tap *big.Float) float64 { return narrow(wide(0).Mul(tap, scale)) })}
+	scale := toBig(0).Sqrt(toBig(2))
+	scale.Quo(scale, dotBig(taps, slices.Repeat([]*big.Float{toBig(1)}, len(taps))))
+	return Filter{first, mapped(taps, func(tap *big.Float) float64 { return fromBig(toBig(0).Mul(tap, scale)) })}
 }
 
 // alpertRows returns the filters of Alpert's k scaling functions and then of his k wavelets. Together they are the
@@ -101,30 +101,30 @@ func alpertRows(k int) [][]float64 {
 	var halves [][]*big.Float
 	rows := make([][]float64, 2*k)
 	for n := range rows {
-		half := wideZeros(k)
-		moment := wide(1) // becomes ∫₀¹ t^n·p_i(t) dt
+		half := bigZeros(k)
+		moment := toBig(1) // becomes ∫₀¹ t^n·p_i(t) dt
 		for i := range half {
-			moment.Quo(moment, wide(float64(n+i+1)))
-			half[i].Sqrt(wide(float64(2*i+1))).Mul(half[i], moment)
-			moment.Mul(moment, wide(float64(n-i)))
+			moment.Quo(moment, toBig(float64(n+i+1)))
+			half[i].Sqrt(toBig(float64(2*i+1))).Mul(half[i], moment)
+			moment.Mul(moment, toBig(float64(n-i)))
 		}
 		for m := n % 2; m < n; m += 2 {
-			overlap := dotWide(half, halves[m])
-			addScaledWide(half, overlap.Neg(overlap), halves[m])
+			overlap := dotBig(half, halves[m])
+			addScaledBig(half, overlap.Neg(overlap), halves[m])
 		}
-		norm := wide(0).Sqrt(dotWide(half, half))
+		norm := toBig(0).Sqrt(dotBig(half, half))
 		end := 0.0
 		for i, v := range half {
-			end += narrow(v.Quo(v, norm)) * math.Sqrt(float64(2*i+1))
+			end += fromBig(v.Quo(v, norm)) * math.Sqrt(float64(2*i+1))
 		}
 		halves = append(halves, half)
-		scale := wide(0).Sqrt(wide(0.5))
+		scale := toBig(0).Sqrt(toBig(0.5))
 		if end < 0 {
 			scale.Neg(scale)
 		}
 		rows[n] = make([]float64, 2*k)
 		for i, v := range half {
-			tap := narrow(wide(0).Mul(v, scale))
+			tap := fromBig(toBig(0).Mul(v, scale))
 			rows[n][i], rows[n][k+i] = legendre.Sign(n+i)*tap, tap
 		}
 	}

@@ -22,7 +22,7 @@ import (
 // computes each of its functions once, on first use. The zero value is Haar's.
 type Family struct{ primal, dual *side }
 
-// A side is one of the two bases of a family.
+// A side is one of the two bases of a family, the primal or the dual.
 type side struct {
 	name      string
 	low, high bank
@@ -62,7 +62,7 @@ func orthonormal(s *side) Family {
 	return Family{s, s}
 }
 
-// biorthogonal completes a pair of low-pass filters.
+// biorthogonal returns the family of a pair of low-pass filters, from which it derives the high-pass ones.
 func biorthogonal(name string, low, dual Filter, splines func() []ppoly.Poly) Family {
 	primal := newSide(name, low.bank(), dual.mirror().bank(), splines)
 	if low.First == dual.First && slices.Equal(low.Taps, dual.Taps) {
@@ -84,7 +84,7 @@ func New(low, dual Filter) (Family, error) {
 			fault.Check(op, fmt.Errorf("the dual filter: %w", err))
 		}
 		products := dual.times(low.reversed()).evens()
-		// The products sum to 1, so none can be missing.
+		// The products sum to 1, so the test fails even if n = 0 is not among them.
 		for i, got := range products.Taps {
 			n := products.First + i
 			if want := identity.at(n); math.Abs(got-want) > tapTolerance {

@@ -29,7 +29,7 @@ var identity = Filter{Taps: []float64{1}}
 // algorithm, and doubles the number of cells. It panics if a tap is not finite.
 func (h Filter) Refine(f ppoly.Poly) ppoly.Poly { return h.bank().refine([]ppoly.Poly{f})[0] }
 
-// balanced checks a user's low-pass filter, and returns a copy that meets the sum rule to rounding.
+// balanced checks a user's low-pass filter, and returns a copy whose even and odd taps each sum to 1/√2, to rounding.
 func (h Filter) balanced() (Filter, error) {
 	if len(h.Taps) > maxTaps || h.First < -maxFirst || h.First > maxFirst {
 		return Filter{}, fault.Cause(fault.TooLarge, "%d taps from index %d; the limits are %d taps and ±%d",

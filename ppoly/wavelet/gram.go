@@ -14,8 +14,8 @@ import (
 // negligible is the relative size at which an exponential tail is cut.
 const negligible = 1e-17
 
-// gram returns ∫ φ(x)·φ(x − k) dx for a low-pass filter whose cascade converges. It runs the cascade on those
-// integrals themselves, from the box, so no cells are involved.
+// gram returns ∫ φ(x)·φ(x − k) dx for a low-pass filter whose cascade converges. It iterates the two-scale relation on
+// the integrals themselves, starting from those of the box function, so it needs no mesh.
 func (h Filter) gram() Filter {
 	const maxSteps = 20_000
 	square, gram := h.times(h.reversed()), identity

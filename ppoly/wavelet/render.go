@@ -14,7 +14,7 @@ func (d Decomposition) synthesised(c, detail sequence) sequence {
 }
 
 // render sums scaling functions of one level and wavelets from that level on. It splits a cell only while a wavelet
-// lies over it, so the work follows the terms and not the finest level.
+// overlaps it, so the work grows with the number of terms and not with the cells of the finest level.
 func (d Decomposition) render(c sequence, level int, details []sequence) ppoly.Poly {
 	sh := d.shape
 	if sh == nil {

@@ -7,13 +7,13 @@ import (
 	"sort"
 )
 
-// A span is the cells or positions from from to to−1.
+// A span is the cells or positions [from, to).
 type span struct{ from, to int }
 
-func (s span) len() int        { return s.to - s.from }
-func (s span) halved() span    { return span{s.from >> 1, (s.to + 1) >> 1} }
-func (s span) doubled() span   { return span{2 * s.from, 2 * s.to} }
-func (s span) and(t span) span { return span{max(s.from, t.from), min(s.to, t.to)} }
+func (s span) len() int              { return s.to - s.from }
+func (s span) halved() span          { return span{s.from >> 1, (s.to + 1) >> 1} }
+func (s span) doubled() span         { return span{2 * s.from, 2 * s.to} }
+func (s span) intersect(t span) span { return span{max(s.from, t.from), min(s.to, t.to)} }
 
 // union sorts the spans, and joins those that are at most gap apart.
 func union(spans []span, gap int) (joined []span) {
@@ -60,7 +60,7 @@ type run struct {
 
 func newRun(s span, size int) run { return run{s, make([]float64, s.len()*size)} }
 
-// part shares the values of a span inside r.
+// part returns a view of r on a span inside it.
 func (r run) part(s span) run {
 	size := len(r.values) / r.len()
 	return run{s, r.values[(s.from-r.from)*size : (s.to-r.from)*size]}
@@ -102,11 +102,11 @@ func (q sequence) find(position int) int {
 	return sort.Search(len(q), func(i int) bool { return q[i].to > position })
 }
 
-// within shares the coefficients that lie in sorted, disjoint spans.
+// within returns views of the coefficients that lie in sorted, disjoint spans.
 func (q sequence) within(spans ...span) (parts sequence) {
 	for _, s := range spans {
 		for i := q.find(s.from); i < len(q) && q[i].from < s.to; i++ {
-			parts = append(parts, q[i].part(q[i].and(s)))
+			parts = append(parts, q[i].part(q[i].intersect(s)))
 		}
 	}
 	return parts

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// A scaling function that is no spline stands as its L2 projection on cells this many levels finer.
+	// A scaling function that is not a spline is represented by its L2 projection on cells this many levels finer.
 	roughLevels                    = 2
 	minRoughDegree, maxRoughDegree = 3, 12
 
@@ -20,13 +20,13 @@ const (
 	maxLevel = 900
 )
 
-// A shape holds a side's scaling functions as rows, and takes functions to coefficients and back.
+// A shape holds a side's scaling functions as Legendre rows. It converts between functions and their coefficients.
 type shape struct {
 	support     span // in cells of level 0
-	finer       int  // how many levels below that the rows lie
+	finer       int  // the rows' cells are this many levels finer
 	width       int
 	rows        [][]float64 // for each function, its Legendre rows end to end
-	weights     [][]float64 // the rows that give inner products
+	weights     [][]float64 // rows scaled so that a dot product with other rows is the L2 inner product
 	inverseGram Filter
 	norms       [2][]float64 // of the scaling functions and the wavelets
 }
@@ -102,14 +102,14 @@ func cellsOf(f ppoly.Poly, level int) (span, error) {
 }
 
 // project returns, at the given positions, the coefficients of f's orthogonal projection on a level, and the size of
-// their rounding.
+// their rounding error.
 func (sh *shape) project(op string, f ppoly.Poly, level int, positions span) (c run, noise float64) {
 	size, stride := sh.size(), sh.stride()
 	fault.Check(op, limit.Values(positions.len(), 4*stride))
 	products := newRun(sh.widened(positions), size)
 	cells := sh.cellsUnder(products.span)
 	if own, err := cellsOf(f, level); err == nil {
-		cells = cells.and(own)
+		cells = cells.intersect(own)
 	}
 	c = newRun(positions, size)
 	if cells.len() <= 0 {
@@ -136,7 +136,7 @@ func (sh *shape) project(op string, f ppoly.Poly, level int, positions span) (c 
 	return c, noise
 }
 
-// A leaf is a stretch of a function's mesh, with its rows.
+// A leaf is a range of cells of one level that is refined no further, with its Legendre rows.
 type leaf struct {
 	piece ppoly.Piece
 	rows  [][]float64
@@ -152,7 +152,7 @@ func (sh *shape) leaf(c sequence, level int, cells span) leaf {
 			for n, v := range r.values {
 				k := r.from + n/size
 				own := sh.cellsUnder(span{k, k + 1})
-				part := own.and(chunk)
+				part := own.intersect(chunk)
 				addScaled(values[(part.from-cells.from)*stride:], scale*v,
 					sh.rows[n%size][(part.from-own.from)*stride:(part.to-own.from)*stride])
 			}

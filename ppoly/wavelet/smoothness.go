@@ -48,7 +48,7 @@ func (h Filter) zerosAtPi() int {
 	return limit
 }
 
-// deflated divides by (1 + z)/2, from both ends so that rounding travels half as far.
+// deflated divides by (1 + z)/2, from both ends so that rounding errors accumulate over half as many taps.
 func (h Filter) deflated() Filter {
 	n := len(h.Taps) - 1
 	q := make([]float64, n)

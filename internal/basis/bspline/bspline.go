@@ -10,9 +10,9 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
-// Basis is the B-splines B_0 … B_{Len−1}, where B_j lives on Knots[j] … Knots[j+Degree+1].
+// Basis is the B-splines B_0 … B_{Len−1}, where B_j has the support [Knots[j], Knots[j+Degree+1]].
 //
-// Span s is the interval from Knots[s] to Knots[s+1], if that is not empty. Only B_{s−Degree} … B_s can be non-zero on
+// Span s is the interval [Knots[s], Knots[s+1]), if that is not empty. Only B_{s−Degree} … B_s can be non-zero on
 // it. Unless the end knots come Degree+1 times, some of those indices lie outside the basis near its ends; they stand
 // for the B-splines that further copies of the end knots would add.
 type Basis struct {
@@ -70,7 +70,7 @@ func Clamped(breaks []float64, degree int) Basis {
 // Len returns the number of B-splines.
 func (b Basis) Len() int { return len(b.Knots) - b.Degree - 1 }
 
-// Cells returns the distinct knots, and the span that each cell between them is.
+// Cells returns the distinct knots, and the span index of each cell between them.
 func (b Basis) Cells() (breaks []float64, spans []int) {
 	breaks, spans = append(make([]float64, 0, len(b.Knots)), b.Knots[0]), make([]int, 0, len(b.Knots))
 	for s, t := range b.Knots[1:] {
@@ -94,7 +94,7 @@ func (b Basis) support(j, degree int) (lo, hi float64) {
 
 // Values writes B_{span−Degree}(x) … B_span(x) to dst, for x in the span or at its right end.
 func (b Basis) Values(dst []float64, span int, x float64) {
-	// Cox and de Boor: each B-spline hands a falling and a rising share to two of the next degree.
+	// The Cox–de Boor recurrence: each B-spline contributes to two of the next degree, with weights that sum to 1.
 	dst[0] = 1
 	for degree := range b.Degree {
 		rising := 0.0
@@ -121,12 +121,12 @@ func (b Basis) Rows(dst []float64, span int) {
 			below := 0.0
 			for k, c := range row {
 				// Coefficient k of (2t−1)·row.
-				tilt := float64(k) * legendre.Squares[max(k-1, 0)] * below
+				product := float64(k) * legendre.Squares[max(k-1, 0)] * below
 				if k < degree {
-					tilt += float64(k+1) * legendre.Squares[k+1] * row[k+1]
+					product += float64(k+1) * legendre.Squares[k+1] * row[k+1]
 				}
-				row[k], below = fall*c-slope*tilt, c
-				next[k] += rise*c + slope*tilt
+				row[k], below = fall*c-slope*product, c
+				next[k] += rise*c + slope*product
 			}
 		}
 	}

@@ -38,8 +38,9 @@ func BSpline(degree int) (*Filter, error) {
 // maxSigma keeps the rounding of the poles, which grows with the width, near 1e-8.
 const maxSigma = 1e8
 
-// dericheModes is Deriche's fit of exp(−t²/2), for t ≥ 0, by the sum of exp(−decay·t)·(cos·cos(turn·t) + sin·sin(turn·t)).
-var dericheModes = [...]struct{ decay, turn, cos, sin float64 }{{1.783, 0.6318, 1.680, 3.735}, {1.723, 1.997, -0.6803, -0.2598}}
+// dericheModes is Deriche's fit of exp(−t²/2), for t ≥ 0, by the sum of exp(−decay·t)·(cos·cos(frequency·t) +
+// sin·sin(frequency·t)).
+var dericheModes = [...]struct{ decay, frequency, cos, sin float64 }{{1.783, 0.6318, 1.680, 3.735}, {1.723, 1.997, -0.6803, -0.2598}}
 
 // Gaussian returns an approximate Gaussian of unit sum. Each mode is a damped rotation, which is well conditioned at any
 // width.
@@ -54,7 +55,7 @@ func Gaussian(sigma float64) (*Filter, error) {
 	const order = 2 * len(dericheModes)
 	a, in, out := zeros(order, order), make([]float64, order), make([]float64, order)
 	for i, mode := range dericheModes {
-		pole, k := cmplx.Rect(math.Exp(-mode.decay/sigma), mode.turn/sigma), 2*i
+		pole, k := cmplx.Rect(math.Exp(-mode.decay/sigma), mode.frequency/sigma), 2*i
 		a.at(k, k).Hi, a.at(k, k+1).Hi = real(pole), -imag(pole)
 		a.at(k+1, k).Hi, a.at(k+1, k+1).Hi = imag(pole), real(pole)
 		in[k], out[k], out[k+1] = 1, mode.cos, mode.sin

@@ -6,7 +6,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 )
 
-// matrix is small and dense, row by row. Its digits to spare keep high powers right to the last bit of a float64.
+// matrix is small, dense and row-major. Its double-double entries keep high powers right to the last bit of a float64.
 type matrix struct {
 	rows, cols int
 	values     []rounding.Pair

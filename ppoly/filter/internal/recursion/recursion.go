@@ -1,5 +1,5 @@
 // Package recursion holds the mathematics of recursive filters. It turns a filter into a well-conditioned state-space
-// system, and a boundary into the state that enters a line.
+// system, and a boundary into the initial state of each signal.
 package recursion
 
 import (
@@ -9,8 +9,8 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine"
 )
 
-// doublings is how many powers A^(2^k) a filter keeps. They span any signal, and a filter whose last power has not
-// vanished, so with a pole within 3e-13 of the unit circle or outside it, counts as not stable.
+// doublings is how many powers A^(2^k) a filter keeps. That covers any length of signal. A filter counts as unstable
+// if the last power is not negligible, which means a pole outside the unit circle or within 3e-13 of it.
 const doublings = 49
 
 // Filter is a System with what its boundaries need. It is immutable.
@@ -20,7 +20,8 @@ type Filter struct {
 	basis  []float64 // turns the last outputs, oldest first, into the state; nil if the filter is two-sided
 }
 
-// newFilter tabulates the powers of a as it is rounded, so that a carry agrees with the steps that it stands for.
+// newFilter tabulates the powers of a after rounding it to float64, so that advancing the state by a whole block
+// agrees with advancing it sample by sample.
 func newFilter(a matrix, in, out []float64) *Filter {
 	f := &Filter{system: &engine.System{Order: a.rows, In: in, Out: out}}
 	power := matrixOf(a.rows, a.rounded()...)
@@ -41,9 +42,9 @@ func (f *Filter) Order() int { return f.system.Order }
 // TwoSided reports whether the filter runs in both directions.
 func (f *Filter) TwoSided() bool { return f.system.TwoSided }
 
-// Extended returns the recurrence for lines of n samples that go on for ever.
+// Extended returns the recurrence for signals of n samples, extended without end by e.
 //
-// The state that enters a line is Σ A^k·In·x[−1−k]. If x repeats after p samples, that is the sum over one period
+// The initial state is Σ A^k·In·x[−1−k]. If x repeats after p samples, that is the sum over one period
 // times I + A^p + A^2p + …. If A^k vanishes sooner, the sum ends there.
 func (f *Filter) Extended(e engine.Extension, n int) (engine.Recurrence, error) {
 	r := engine.Recurrence{System: f.system, Extension: e}

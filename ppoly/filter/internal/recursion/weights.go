@@ -14,8 +14,8 @@ import (
 
 // OneSided returns the filter y[j] = w[0]·x[j] − Σ w[k]·y[j−k].
 //
-// The plain state, the last outputs, is nearly degenerate when poles lie close together, and a carry over a block would
-// lose most digits. So the state is a Newton basis on the poles, which for poles near 1 means y and its differences.
+// The usual state, the last outputs, is ill conditioned when poles lie close together: advancing it by a block would
+// lose most digits. So the state is in a Newton basis on the poles, which for poles near 1 means y and its differences.
 func OneSided(w []float64) (*Filter, error) {
 	order := len(w) - 1
 	if order < 1 {
@@ -45,7 +45,7 @@ func OneSided(w []float64) (*Filter, error) {
 		return nil, fault.Cause(fault.TooLarge, "the weights %v overflow float64 within a few samples", w)
 	}
 	for i := 2; i < order-1; i++ {
-		clear(a.row(i).values[:i-1]) // only rounding stands left of the three diagonals
+		clear(a.row(i).values[:i-1]) // entries left of the three central diagonals are only rounding error
 	}
 	in := make([]float64, order)
 	in[order-1] = w[0]
@@ -59,7 +59,7 @@ func OneSided(w []float64) (*Filter, error) {
 func newtonBasis(poles []complex128) matrix {
 	basis := identity(len(poles))
 	for k, pole := range poles[:len(poles)-1] {
-		// Any nodes give the same filter. Short ones keep filters with integer weights exact on integers.
+		// Any nodes give the same filter. Nodes with few bits keep filters with integer weights exact on integers.
 		grid := math.Ldexp(0.25, math.Ilogb(max(math.Abs(cmplx.Abs(pole)-1), 0x1p-20)))
 		c, d := math.Round(real(pole)/grid)*grid, math.Round(imag(pole)/grid)*grid
 		for j := range k + 1 {

@@ -15,7 +15,7 @@ type Neighbour struct {
 // Nearest fills found, which is neither empty nor longer than the tree, with the points nearest to a target, nearest
 // first. Ties fall in a fixed order.
 func (t *Tree) Nearest(found []Neighbour, target Point) {
-	s := search{Tree: t, target: target, found: found[:0:len(found)], reach: math.Inf(1)}
+	s := search{Tree: t, target: target, found: found[:0:len(found)], bound: math.Inf(1)}
 	s.visit(1)
 }
 
@@ -62,8 +62,8 @@ func (t *Tree) byLeaf(n int, target func(i int) Point) []int32 {
 type search struct {
 	*Tree
 	target Point
-	found  []Neighbour // full at its capacity
-	reach  float64     // the squared distance that a point must beat
+	found  []Neighbour // sorted; its capacity is the number wanted
+	bound  float64     // only a point with a smaller squared distance can enter found
 }
 
 func (s *search) visit(node int) {
@@ -76,10 +76,10 @@ func (s *search) visit(node int) {
 	if toFar < toNear {
 		near, far, toNear, toFar = far, near, toFar, toNear
 	}
-	if toNear < s.reach {
+	if toNear < s.bound {
 		s.visit(near)
 	}
-	if toFar < s.reach {
+	if toFar < s.bound {
 		s.visit(far)
 	}
 }
@@ -90,7 +90,7 @@ func (s *search) scan(entries []entry) {
 		e := &entries[i]
 		x, y, z := e.at[0]-s.target[0], e.at[1]-s.target[1], e.at[2]-s.target[2]
 		squared := x*x + y*y + z*z
-		if squared >= s.reach {
+		if squared >= s.bound {
 			continue
 		}
 		found = found[:min(len(found)+1, cap(found))]
@@ -100,7 +100,7 @@ func (s *search) scan(entries []entry) {
 		}
 		found[j] = Neighbour{squared, e.index}
 		if len(found) == cap(found) {
-			s.reach = found[len(found)-1].Squared
+			s.bound = found[len(found)-1].Squared
 		}
 	}
 	s.found = found
