@@ -66,6 +66,12 @@ func (f *Func) ViewOn(op string, target *mesh.Mesh, width int) *View {
 	return v
 }
 
+// Mesh returns the mesh that the rows are given on, read-only.
+func (v *View) Mesh() *mesh.Mesh { return v.target }
+
+// Width returns the number of coefficients in each row that Rows returns.
+func (v *View) Width() int { return v.width }
+
 // Bound is that of the function that is viewed.
 func (v *View) Bound() float64 { return v.f.bound }
 

@@ -1,0 +1,44 @@
+package difference
+
+// Reader holds the operands' rows for a range of cells. It serves one goroutine, and keeps its buffers between loads.
+type Reader struct {
+	Func
+	from         int
+	fRows, qRows []float64
+	fRoom, qRoom []float64
+}
+
+// Load makes the cells [from, to) of d readable.
+func (r *Reader) Load(d *Func, from, to int) {
+	r.Func, r.from = *d, from
+	r.fRows, r.qRows = d.f.Rows(from, to, &r.fRoom), nil
+	if d.q != nil {
+		r.qRows = d.q.Rows(from, to, &r.qRoom)
+	}
+}
+
+// Operands returns the rows of f and q on a loaded cell, unscaled and read-only. q is nil if there is no such operand.
+func (r *Reader) Operands(cell int) (f, q []float64) {
+	width := r.Width()
+	at := (cell - r.from) * width
+	if r.q != nil {
+		q = r.qRows[at:][:width]
+	}
+	return r.fRows[at:][:width], q
+}
+
+// Row writes the row of Scale·(f − q − level) on a loaded cell to the front of buffer, and returns it.
+func (r *Reader) Row(buffer []float64, cell int) []float64 {
+	row, scale := buffer[:r.Width()], r.scale
+	at := (cell - r.from) * len(row)
+	for k, c := range r.fRows[at:][:len(row)] {
+		row[k] = scale * c
+	}
+	if r.q != nil {
+		for k, c := range r.qRows[at:][:len(row)] {
+			row[k] -= scale * c
+		}
+	}
+	row[0] -= scale * r.level
+	return row
+}
