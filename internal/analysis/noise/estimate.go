@@ -1,0 +1,47 @@
+// Package noise estimates, for each cell of a function, the size below which its values cannot be told from zero.
+//
+// A cell's own noise is set in [Window.measure]. That alone is too low for a small cell that was split from a large
+// one, or left by a cancellation or an FFT, so [Estimate.Window] raises it by three rules that look at other cells.
+// Between the two steps, [New] uses the cells' own noise to decide which breakpoints are jumps.
+//
+// All values here are multiplied by the function's [difference.Func.Scale].
+package noise
+
+import (
+	"github.com/piecewisepoly/piecewise/internal/analysis/difference"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+)
+
+// Estimate holds what the noise of a cell owes to distant cells, in little more than a byte for each.
+// The rest is computed again for each [Window], which is cheaper than storing it. No result depends on the blocks.
+type Estimate struct {
+	f         *difference.Func
+	blocks    parallel.Blocks
+	breaks    []breakKind // one for each breakpoint
+	blockEnds []endNoise  // one for each block
+	windows   parallel.Pool[Window]
+}
+
+// New estimates the noise of f, whose cells are divided into the given blocks.
+func New(f *difference.Func, blocks parallel.Blocks) *Estimate {
+	e := &Estimate{f: f, blocks: blocks}
+	e.findSmallGaps(e.classifyBreaks())
+	e.findEndNoise()
+	return e
+}
+
+// Window returns the cells of a block with their final noise. The caller must [Window.Release] it.
+// Several goroutines may call it at once.
+func (e *Estimate) Window(b parallel.Block) *Window {
+	w := e.withNearbyNoise(b)
+	w.raiseAcrossSplits()
+	return w
+}
+
+// withNearbyNoise is Window without the one rule that reaches any distance.
+func (e *Estimate) withNearbyNoise(b parallel.Block) *Window {
+	w := e.withOwnNoise(b, gapReach+1)
+	w.raiseToNeighbours()
+	w.raiseNearGaps()
+	return w
+}
