@@ -1,9 +1,6 @@
 package ppoly
 
-import (
-	"github.com/piecewisepoly/piecewise/internal/analysis/roots"
-	"github.com/piecewisepoly/piecewise/internal/base/finite"
-)
+import "github.com/piecewisepoly/piecewise/internal/analysis/roots"
 
 // Limits returns the one-sided limits f(x−) and f(x+). They differ only at a breakpoint, and are 0 on the outer side
 // of a bound. Both are NaN at NaN.
@@ -23,9 +20,4 @@ func (j Jump) ChangesSign() bool { return min(j.Left, j.Right) < 0 && max(j.Left
 
 // Jumps returns the breakpoints at which f jumps by more than rounding, in order. Since f is zero outside the bounds,
 // they count too. A side that is zero to within rounding is given as 0.
-func (f Poly) Jumps() []Jump {
-	const op = "Jumps"
-	return roots.Jumps(f.analysed(op, 0), func(x, left, right float64) Jump {
-		return Jump{x, finite.Result(op, left), finite.Result(op, right)}
-	})
-}
+func (f Poly) Jumps() []Jump { return roots.Jumps[Jump]("Jumps", f.core()) }

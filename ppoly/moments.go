@@ -1,6 +1,7 @@
 package ppoly
 
 import (
+	"github.com/piecewisepoly/piecewise/internal/analysis/roots"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/core"
@@ -16,7 +17,4 @@ func (f Poly) Moment(n int, centre float64) float64 {
 }
 
 // NormL1 returns the L1 norm ∫ |f(x)| dx, without building |f|.
-func (f Poly) NormL1() float64 {
-	const op = "NormL1"
-	return finite.Result(op, f.analysed(op, 0).AbsIntegral())
-}
+func (f Poly) NormL1() float64 { return roots.NormL1("NormL1", f.core()) }

@@ -3,66 +3,88 @@ package roots
 import (
 	"math"
 
+	"github.com/piecewisepoly/piecewise/internal/analysis/difference"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// point is a place where a function may be extreme.
+// A direction is the factor that turns the extrema that are wanted into maxima.
+const upward, downward = 1.0, -1.0
+
+// Max returns the largest value y of f, one-sided limits included, and the leftmost x for it. With no cell, y is 0.
+func Max(op string, f *core.Func) (x, y float64) { return extremum(op, f, upward) }
+
+// Min is like [Max] for the smallest value.
+func Min(op string, f *core.Func) (x, y float64) { return extremum(op, f, downward) }
+
+func extremum(op string, f *core.Func, direction float64) (x, y float64) {
+	if f.Len() == 0 {
+		return f.Mesh().Lo, 0
+	}
+	x, y = newSearch(difference.MinusLevel(op, f, 0)).extremum(direction)
+	return x, finite.Result(op, y)
+}
+
+// point is a point of the graph.
 type point struct{ x, y float64 }
 
-// turns calls visit where the slope of row, which is cell i's, vanishes inside the cell.
-func (f *Function) turns(w *worker, i int, row []float64, visit func(point)) {
+// extremum compares values as they are computed, so it needs no estimate of their noise.
+func (s *search) extremum(direction float64) (x, y float64) {
+	m, best := s.Mesh(), point{y: -direction * math.Inf(1)}
+	keepBetter := func(best *point, p point) {
+		if direction*p.y > direction*best.y || p.y == best.y && p.x < best.x {
+			*best = p
+		}
+	}
+	improve := func(visit func(w *worker, b parallel.Block, best *point)) {
+		for _, p := range parallel.Map(s.blocks, func(b parallel.Block) point {
+			own := best
+			s.withRows(b, func(w *worker) { visit(w, b, &own) })
+			return own
+		}) {
+			keepBetter(&best, p)
+		}
+	}
+	// The ends come first, as they rule out the insides of most cells.
+	improve(func(w *worker, b parallel.Block, best *point) {
+		for i := b.From; i < b.To; i++ {
+			if left, right := legendre.Ends(w.rows.Row(w.row, i)); direction*left >= direction*best.y || direction*right >= direction*best.y {
+				keepBetter(best, point{m.Break(i), left})
+				keepBetter(best, point{m.Break(i + 1), right})
+			}
+		}
+	})
+	improve(func(w *worker, b parallel.Block, best *point) {
+		for i := b.From; i < b.To; i++ {
+			if row := w.rows.Row(w.row, i); direction*row[0]+legendre.SumAbs(row[1:]) >= direction*best.y {
+				w.eachStationaryPoint(m, i, row, func(p point) { keepBetter(best, p) })
+			}
+		}
+	})
+	return best.x, best.y / s.Scale()
+}
+
+// eachStationaryPoint calls visit where the slope of row vanishes strictly inside its cell, i.
+func (w *worker) eachStationaryPoint(m *mesh.Mesh, i int, row []float64, visit func(point)) {
 	if len(row) < 3 {
 		return
 	}
-	slope := w.other[:len(row)-1]
+	// Up to a constant factor, slope[k] = (2k+1)·(row[k+1] + row[k+3] + …).
+	slope := w.scratch[:len(row)-1]
 	var sum, otherSum float64
 	for k := len(slope) - 1; k >= 0; k-- {
 		sum, otherSum = otherSum+row[k+1], sum
 		slope[k] = float64(2*k+1) * sum
 	}
-	if 2*math.Abs(slope[0]) > sumAbs(slope) {
-		return
+	if 2*math.Abs(slope[0]) > legendre.SumAbs(slope) {
+		return // the mean slope outweighs all other coefficients
 	}
-	for _, z := range w.ownZeros(slope) {
+	for _, z := range w.solver.rowZeros(slope) {
 		if z.t > 0 && z.t < 1 && z.before|z.after != 0 {
-			visit(point{f.x(i, z.t), legendre.Eval(row, z.t)})
+			visit(point{position(m, i, z.t), legendre.Eval(row, z.t)})
 		}
 	}
-}
-
-// Extreme returns the maximum of f if direction is 1, and the minimum if it is −1. f has cells.
-func (f *Function) Extreme(direction float64) (x, y float64) {
-	best := point{y: -direction * math.Inf(1)}
-	better := func(best *point, p point) {
-		if direction*p.y > direction*best.y || p.y == best.y && p.x < best.x {
-			*best = p
-		}
-	}
-	improve := func(search func(w *worker, b block, best *point)) {
-		for _, p := range gather(f, func(w *worker, b block) point {
-			own := best
-			f.fetch(&w.terms, b.from, b.to)
-			search(w, b, &own)
-			return own
-		}) {
-			better(&best, p)
-		}
-	}
-	// The ends come first, as they rule out the insides of most cells.
-	improve(func(w *worker, b block, best *point) {
-		for i := b.from; i < b.to; i++ {
-			if left, right := legendre.Ends(f.row(&w.terms, w.buffer, i)); direction*left >= direction*best.y || direction*right >= direction*best.y {
-				better(best, point{f.Mesh.Break(i), left})
-				better(best, point{f.Mesh.Break(i + 1), right})
-			}
-		}
-	})
-	improve(func(w *worker, b block, best *point) {
-		for i := b.from; i < b.to; i++ {
-			if row := f.row(&w.terms, w.buffer, i); direction*row[0]+sumAbs(row[1:]) >= direction*best.y {
-				f.turns(w, i, row, func(p point) { better(best, p) })
-			}
-		}
-	})
-	return best.x, best.y / f.unit()
 }

@@ -1,46 +1,54 @@
 package roots
 
-// Jumps returns what found makes of each breakpoint at which f jumps, the bounds included.
-// A side within noise of zero is 0.
-func Jumps[T any](f *Function, found func(x, left, right float64) T) []T {
-	s := f.survey()
-	// Each block fills its own part of one slice. A jump between two zeros is none, and leaves a hole.
-	_, count := f.blocks()
-	starts := make([]int, count+1)
-	for index := range count {
-		starts[index+1] = starts[index]
-		for i, end := s.breakpoints(f.block(index)); i < end; i++ {
-			if s.joint(i) == jump {
-				starts[index+1]++
-			}
-		}
-	}
-	all := make([]T, starts[count])
-	parts := gather(f, func(w *worker, b block) []T {
-		if starts[b.index] == starts[b.index+1] {
+import (
+	"github.com/piecewisepoly/piecewise/internal/analysis/difference"
+	"github.com/piecewisepoly/piecewise/internal/analysis/noise"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/core"
+)
+
+// jump is a discontinuity at X with its one-sided limits. The caller names the type, so that no copy is needed.
+type jump interface {
+	~struct{ X, Left, Right float64 }
+}
+
+// Jumps returns the breakpoints at which f jumps, the bounds included, in order. A limit within noise of zero is 0.
+func Jumps[J jump](op string, f *core.Func) []J {
+	return findJumps[J](op, newSearch(difference.MinusLevel(op, f, 0)))
+}
+
+func findJumps[J jump](op string, s *search) []J {
+	estimate := s.estimateNoise()
+	// Each block fills its own part of one slice. A jump between two zeros is dropped, and leaves a hole.
+	starts := s.jumpsBeforeBlocks(estimate)
+	all := make([]J, starts[len(starts)-1])
+	byBlock := parallel.Map(s.blocks, func(b parallel.Block) []J {
+		if starts[b.Index] == starts[b.Index+1] {
 			return nil
 		}
-		v, jumps := s.window(w, b), all[starts[b.index]:][:0]
-		for i, end := s.breakpoints(b); i < end; i++ {
-			if s.joint(i) != jump {
+		window, jumps := estimate.Window(b), all[starts[b.Index]:][:0]
+		defer window.Release()
+		for i, to := s.breakpoints(b); i < to; i++ {
+			if !estimate.IsJump(i) {
 				continue
 			}
 			var left, right float64
-			before, after := v.signs(i)
+			before, after := window.Signs(i)
 			if before != 0 {
-				left = v.cell(i-1).right / f.unit()
+				left = finite.Result(op, window.Cell(i-1).Right/s.Scale())
 			}
 			if after != 0 {
-				right = v.cell(i).left / f.unit()
+				right = finite.Result(op, window.Cell(i).Left/s.Scale())
 			}
 			if before != 0 || after != 0 {
-				jumps = append(jumps, found(f.Mesh.Break(i), left, right))
+				jumps = append(jumps, J{s.Mesh().Break(i), left, right})
 			}
 		}
 		return jumps
 	})
 	all = all[:0]
-	for _, jumps := range parts {
+	for _, jumps := range byBlock {
 		all = append(all, jumps...)
 	}
 	if len(all) == 0 {
@@ -49,10 +57,25 @@ func Jumps[T any](f *Function, found func(x, left, right float64) T) []T {
 	return all
 }
 
-// breakpoints returns the range of those on the left of a block's cells. The last block has the upper bound too.
-func (f *Function) breakpoints(b block) (from, to int) {
-	if b.to == f.Mesh.N {
-		return b.from, b.to + 1
+// jumpsBeforeBlocks returns the number of jumps before each block, and then their total.
+func (s *search) jumpsBeforeBlocks(estimate *noise.Estimate) []int {
+	counts := make([]int, s.blocks.Count()+1)
+	for index := range s.blocks.Count() {
+		counts[index+1] = counts[index]
+		for i, to := s.breakpoints(s.blocks.At(index)); i < to; i++ {
+			if estimate.IsJump(i) {
+				counts[index+1]++
+			}
+		}
 	}
-	return b.from, b.to
+	return counts
+}
+
+// breakpoints returns the range [from, to) of those on the left of a block's cells. The last block has the upper
+// bound too.
+func (s *search) breakpoints(b parallel.Block) (from, to int) {
+	if b.To == s.Mesh().N {
+		return b.From, b.To + 1
+	}
+	return b.From, b.To
 }

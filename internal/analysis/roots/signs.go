@@ -1,138 +1,91 @@
 package roots
 
 import (
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/piecewisepoly/piecewise/internal/analysis/noise"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
-	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
-// Part is an interval inside one cell on which a function keeps its sign.
-type Part struct {
-	Start, End float64
-	Cell       int
-	Negative   bool
+// part is an interval inside one cell on which the function keeps its sign. No part is empty, or made by noise.
+type part struct {
+	lo, hi   float64
+	cell     int
+	negative bool
 }
 
-// Parts is a function's cells, cut where it changes sign. No part is empty, or made by noise.
-type Parts struct {
-	Len    int
-	f      *Function
-	blocks []blockParts
-}
-
+// blockParts is the parts of one block's cells.
 type blockParts struct {
-	first    int       // the number of its first part
-	cuts     []float64 // inside cells
+	first    int       // the index of its first part among all parts
+	cuts     []float64 // the changes of sign inside cells
 	negative []bool    // for each part
 }
 
-// Parts cuts the cells where f changes sign.
-func (f *Function) Parts() Parts {
-	s := f.survey()
-	p := Parts{f: f, blocks: gather(f, func(w *worker, b block) blockParts {
-		v := s.window(w, b)
-		v.each(v.cutCell)
-		return blockParts{cuts: slices.Clone(w.found), negative: slices.Clone(w.negative)}
-	})}
-	for i := range p.blocks {
-		p.blocks[i].first = p.Len
-		p.Len += len(p.blocks[i].negative)
+// cutBySign cuts the cells where the function changes sign. It returns the parts of each block, and their total number.
+func (s *search) cutBySign() (byBlock []blockParts, count int) {
+	estimate := s.estimateNoise()
+	byBlock = parallel.Map(s.blocks, func(b parallel.Block) (found blockParts) {
+		s.withNoise(estimate, b, func(w *worker, window *noise.Window) {
+			p := &w.parts
+			p.cuts, p.negative = p.cuts[:0], p.negative[:0]
+			w.eachCell(window, func(i int, left noise.Sign, zeros []zero) { w.cutCell(window, i, left, zeros) })
+			found = blockParts{cuts: slices.Clone(p.cuts), negative: slices.Clone(p.negative)}
+		})
+		return found
+	})
+	for i := range byBlock {
+		byBlock[i].first = count
+		count += len(byBlock[i].negative)
 	}
-	return p
+	return byBlock, count
 }
 
-// cutCell appends the parts of cell i to the worker's results.
-func (v *window) cutCell(i int, left sign, zeros []zero) {
-	w := v.w
+// cutCell appends the parts of cell i to w.parts.
+func (w *worker) cutCell(window *noise.Window, i int, left noise.Sign, zeros []zero) {
 	if left == 0 {
 		left = zeros[0].after
 	}
-	if left == 0 {
-		left = signOf(v.row(&w.terms, w.other, i)[0], 0)
+	if left == 0 { // the whole cell is within noise of zero, so its mean decides
+		left = noise.SignOf(window.Row(w.scratch, i)[0], 0)
 	}
-	w.negative = append(w.negative, left < 0)
-	earlier := len(w.found)
+	m, p := window.Mesh(), &w.parts
+	p.negative = append(p.negative, left < 0)
+	earlierCuts := len(p.cuts)
 	for _, z := range zeros {
-		x, start, isCut := v.x(i, z.t), v.Mesh.Break(i), len(w.found) > earlier
+		x, lo, isCut := position(m, i, z.t), m.Break(i), len(p.cuts) > earlierCuts
 		if isCut {
-			start = w.found[len(w.found)-1]
+			lo = p.cuts[len(p.cuts)-1]
 		}
 		switch {
-		case z.before*z.after >= 0 || x >= v.Mesh.Break(i+1):
-		case x > start:
-			w.found, w.negative = append(w.found, x), append(w.negative, z.after < 0)
+		case z.before*z.after >= 0 || x >= m.Break(i+1):
+		case x > lo:
+			p.cuts, p.negative = append(p.cuts, x), append(p.negative, z.after < 0)
 		case isCut: // two changes of sign at one float64 cancel
-			w.found, w.negative = w.found[:len(w.found)-1], w.negative[:len(w.negative)-1]
-		default:
-			w.negative[len(w.negative)-1] = z.after < 0
+			p.cuts, p.negative = p.cuts[:len(p.cuts)-1], p.negative[:len(p.negative)-1]
+		default: // the change rounds to the start of the cell
+			p.negative[len(p.negative)-1] = z.after < 0
 		}
 	}
 }
 
-// Each calls visit on every part with its number, on every core. It passes the rows of the terms on the part's whole
-// cell, of which minus is nil if the function has none, and scratch of a row's length.
-func (p *Parts) Each(visit func(number int, part Part, row, minus, scratch []float64)) {
-	width := p.f.Width
-	parallel.For(len(p.blocks), 1, func(index, _ int) {
-		p.f.with(index, func(w *worker, b block) {
-			found := p.blocks[index]
-			p.f.fetch(&w.terms, b.from, b.to)
-			part := Part{End: p.f.Mesh.Break(b.from), Cell: b.from}
+// eachPart calls visit on every part with its index, on every core. The worker has loaded the part's cell.
+func (s *search) eachPart(byBlock []blockParts, visit func(w *worker, index int, p part)) {
+	m := s.Mesh()
+	s.blocks.Each(func(b parallel.Block) {
+		s.withRows(b, func(w *worker) {
+			found := byBlock[b.Index]
+			p := part{hi: m.Break(b.From), cell: b.From}
 			for k, negative := range found.negative {
-				part.Start, part.End, part.Negative = part.End, p.f.Mesh.Break(part.Cell+1), negative
-				inside := len(found.cuts) > 0 && found.cuts[0] < part.End
-				if inside {
-					part.End, found.cuts = found.cuts[0], found.cuts[1:]
+				p.lo, p.hi, p.negative = p.hi, m.Break(p.cell+1), negative
+				endsAtCut := len(found.cuts) > 0 && found.cuts[0] < p.hi
+				if endsAtCut {
+					p.hi, found.cuts = found.cuts[0], found.cuts[1:]
 				}
-				at, minus := (part.Cell-b.from)*width, w.terms.minus
-				if minus != nil {
-					minus = minus[at:][:width]
-				}
-				if visit(found.first+k, part, w.terms.rows[at:][:width], minus, w.buffer); !inside {
-					part.Cell++
+				visit(w, found.first+k, p)
+				if !endsAtCut {
+					p.cell++
 				}
 			}
 		})
 	})
-}
-
-// AbsIntegral returns ∫|f|. It cuts in each cell's own variable, so position costs no accuracy.
-func (f *Function) AbsIntegral() float64 {
-	return floats.SumCompensated(gather(f, func(w *worker, b block) float64 {
-		part := make([]float64, f.Width)
-		f.fetch(&w.terms, b.from, b.to)
-		for i := b.from; i < b.to; i++ {
-			row := f.row(&w.terms, w.buffer, i)
-			mean := math.Abs(row[0])
-			if 2*mean < sumAbs(row) {
-				mean = w.meanAbs(row, w.ownZeros(f.row(&w.terms, w.other, i)), part)
-			}
-			w.found = append(w.found, mean*f.Mesh.Width(i)/f.unit())
-		}
-		return floats.SumCompensated(w.found)
-	}))
-}
-
-func (w *worker) meanAbs(row []float64, zeros []zero, part []float64) (mean float64) {
-	start := 0.0
-	for i := range len(zeros) + 1 {
-		end := 1.0
-		if i < len(zeros) {
-			end = zeros[i].t
-		}
-		legendre.Restrict(part, row, start, end-start, w.other)
-		mean, start = mean+math.Abs(part[0])*(end-start), end
-	}
-	return mean
-}
-
-// ownZeros returns the zeros of a row that is judged by itself. It scales the row.
-func (f *finder) ownZeros(row []float64) []zero {
-	size, noise := rounding(row, 1)
-	f.load(row, size, noise)
-	return f.scan(signOf(f.value(0, 0), f.noise), signOf(f.value(0, 1), f.noise))
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
-// awkward returns functions whose noise, jumps and zeros reach across many cells.
-func awkward(random *rand.Rand) map[string]ppoly.Poly {
+// hardCases returns functions whose noise, jumps and zeros reach across many cells.
+func hardCases(random *rand.Rand) map[string]ppoly.Poly {
 	cells := func(n int, row func() []float64) ppoly.Poly {
 		rows := make([][]float64, n)
 		for i := range rows {
@@ -29,13 +29,13 @@ func awkward(random *rand.Rand) map[string]ppoly.Poly {
 		return []float64{height * random.NormFloat64()}
 	})
 	level := 0.0
-	hairlines := cells(300, func() []float64 { // gaps near the rounding of a large cell some way off
+	smallGaps := cells(300, func() []float64 { // gaps near the rounding of a large cell some way off
 		level += math.Ldexp(random.NormFloat64(), -40-random.IntN(12))
 		slope := float64(random.IntN(20) / 19)
 		return []float64{level + slope, 0, -slope}
 	})
 	ulps := 0
-	hovering := cells(400, func() []float64 { // in and out of the noise around 1
+	nearlyOne := cells(400, func() []float64 { // in and out of the noise around 1
 		ulps = min(max(ulps+8*random.IntN(3)-8, -24), 64)
 		return []float64{1 + float64(ulps)*0x1p-52}
 	})
@@ -44,10 +44,10 @@ func awkward(random *rand.Rand) map[string]ppoly.Poly {
 	return map[string]ppoly.Poly{
 		"steps":           steps,
 		"spline":          smooth,
-		"stretches":       sparse.Convolution(ppoly.BSpline(2)).Upscale(2),
+		"plateaus":        sparse.Convolution(ppoly.BSpline(2)).Upscale(2),
 		"graded":          graded.Convolution(ppoly.BSpline(3)).Upscale(1),
-		"hairlines":       hairlines,
-		"hovering":        hovering,
+		"small gaps":      smallGaps,
+		"nearly one":      nearlyOne,
 		"multiple root":   line.Pow(2 + random.IntN(8)).Upscale(8),
 		"FFT tails":       ppoly.BSpline(12).Upscale(4).Convolution(ppoly.BSpline(9).Upscale(4)),
 		"cancellation":    smooth.Add(sparse).MulScalar(0.1).MulScalar(10).Sub(smooth),
@@ -55,32 +55,15 @@ func awkward(random *rand.Rand) map[string]ppoly.Poly {
 	}
 }
 
-func analysed(t *testing.T, f ppoly.Poly, level float64) *roots.Function {
-	return roots.MinusLevel(t.Name(), (*core.Func)(&f), level)
-}
-
-func everything(f *roots.Function) map[string]any {
-	points, intervals := f.Roots(), f.Plateaus()
-	xs, ys := f.LocalExtremes(1)
-	x, y := f.Extreme(-1)
-	found := f.Parts()
-	parts := make([]roots.Part, found.Len)
-	found.Each(func(i int, part roots.Part, _, _, _ []float64) { parts[i] = part })
-	return map[string]any{
-		"roots": points, "plateaus": intervals, "maxima": [][]float64{xs, ys}, "minimum": []float64{x, y}, "parts": parts,
-		"jumps": roots.Jumps(f, func(x, left, right float64) [3]float64 { return [3]float64{x, left, right} }),
-	}
-}
-
 func TestResultsDoNotDependOnWhereBlocksEnd(t *testing.T) {
 	for seed := range uint64(6) {
-		for name, poly := range awkward(rand.New(rand.NewPCG(seed, 0))) {
+		for name, poly := range hardCases(rand.New(rand.NewPCG(seed, 0))) {
 			for _, level := range []float64{0, 1, 1e-14} {
 				t.Run(fmt.Sprint(name, "/", seed, "/", level), func(t *testing.T) {
-					f := analysed(t, poly, level)
-					want := everything(f.InBlocksOf(poly.Len()))
+					f := (*core.Func)(&poly)
+					want := roots.ResultsInBlocksOf(poly.Len(), f, level)
 					for _, length := range []int{1, 2, 7, 33} {
-						for what, got := range everything(f.InBlocksOf(length)) {
+						for what, got := range roots.ResultsInBlocksOf(length, f, level) {
 							if !reflect.DeepEqual(got, want[what]) {
 								t.Errorf("the %s in blocks of %d are\n%v\nand in one block\n%v", what, length, got, want[what])
 							}
