@@ -8,6 +8,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/option"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
@@ -32,7 +33,7 @@ func Tolerance(relative float64) Option {
 // Degree sets the highest degree that the result may have. The default is 24. A lower degree takes more cells.
 func Degree(n int) Option {
 	return Option(option.New("Degree", func(op string, s *fitSettings) {
-		fault.Check(op, core.CheckDegree(n))
+		fault.Check(op, legendre.CheckDegree(n))
 		s.Degree = n
 	}))
 }

@@ -64,7 +64,7 @@ func BSpline(order int) Poly {
 	if order < 1 {
 		panic(fault.New(op, fault.Invalid, "order %d is below 1", order))
 	}
-	fault.Check(op, core.CheckDegree(order-1))
+	fault.Check(op, legendre.CheckDegree(order-1))
 	// (m−1)·N_m(x) = x·N_{m−1}(x) + (m − x)·N_{m−1}(x − 1). Unlike convolution, this keeps the tiny end cells accurate.
 	rows := []float64{1}
 	for m := 2; m <= order; m++ {

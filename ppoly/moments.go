@@ -4,14 +4,14 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/analysis/roots"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
-	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
 // Moment returns ∫ (x − centre)^n·f(x) dx. It works in distances from the centre, so a centre near the support loses
 // nothing by being far from the origin. It panics unless 0 ≤ n ≤ 255 and the centre is finite.
 func (f Poly) Moment(n int, centre float64) float64 {
 	const op = "Moment"
-	fault.Check(op, core.CheckDegree(n))
+	fault.Check(op, legendre.CheckDegree(n))
 	finite.Argument(op, "the centre", centre)
 	return f.core().Moments(op, n, centre)[0]
 }

@@ -38,7 +38,7 @@ func (f *Func) Derivative(op string) Func {
 
 // Antiderivative returns the integral of f from the left end, on the same mesh.
 func (f *Func) Antiderivative(op string) Func {
-	fault.Check(op, CheckDegree(f.degree+1))
+	fault.Check(op, legendre.CheckDegree(f.degree+1))
 	if f.mesh.N == 0 {
 		return empty(f.mesh, f.Count(), f.degree+1)
 	}

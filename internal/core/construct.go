@@ -12,17 +12,6 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// CheckDegree returns an error unless a Func can have the degree.
-func CheckDegree(degree int) error {
-	switch {
-	case degree < 0:
-		return fault.Cause(fault.Invalid, "degree %d is negative", degree)
-	case degree > legendre.MaxDegree:
-		return fault.Cause(fault.TooLarge, "degree %d is above %d", degree, legendre.MaxDegree)
-	}
-	return nil
-}
-
 // CheckShape returns the width of a user's rows, or an error unless there is one row for each cell, all of one width.
 func CheckShape(rows [][]float64, cells int) (width int, err error) {
 	if len(rows) != cells {
@@ -40,7 +29,7 @@ func CheckShape(rows [][]float64, cells int) (width int, err error) {
 			return 0, fault.Cause(fault.Invalid, "ragged rows: row %d has %d coefficients, and row 0 has %d", i, len(row), width)
 		}
 	}
-	if err := CheckDegree(width - 1); err != nil {
+	if err := legendre.CheckDegree(width - 1); err != nil {
 		return 0, err
 	}
 	return width, limit.Values(cells, width)
@@ -115,7 +104,7 @@ func FromData(op string, m mesh.Mesh, data *device.Data, width int, bound float6
 
 // Zero returns the zero function on a mesh, with room for the given degree.
 func Zero(op string, m mesh.Mesh, degree int) Func {
-	fault.Check(op, CheckDegree(degree))
+	fault.Check(op, legendre.CheckDegree(degree))
 	return sumOn(op, m, degree, nil, nil)
 }
 

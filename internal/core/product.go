@@ -13,7 +13,7 @@ import (
 // Mul returns f·q where the supports overlap.
 func (f *Func) Mul(op string, q *Func) Func {
 	count, degree := f.commonCount(op, q.Count()), f.degree+q.degree
-	fault.Check(op, CheckDegree(degree))
+	fault.Check(op, legendre.CheckDegree(degree))
 	target := CommonMesh(op, &f.mesh, &q.mesh, mesh.Overlap)
 	if target.N == 0 {
 		return empty(target, count, degree)

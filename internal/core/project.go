@@ -10,7 +10,7 @@ import (
 
 // CheckProjection returns an error unless a function of the degree fits on the mesh.
 func CheckProjection(m *mesh.Mesh, degree int) error {
-	if err := CheckDegree(degree); err != nil {
+	if err := legendre.CheckDegree(degree); err != nil {
 		return err
 	}
 	return limit.Values(m.N, degree+1)

@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/bits"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
@@ -77,9 +75,9 @@ func (f *Func) movedTo(op string, image mesh.Image, err error) Func {
 		member := f.Member(op, j)
 		for i, collapsed := 0, image.Collapsed; i < f.mesh.N; i++ {
 			if row := member.Row(i); len(collapsed) > 0 && collapsed[0] == i {
-				collapsed, collapsedSize, collapsedLength = collapsed[1:], max(collapsedSize, floats.Norm(row, 1)), collapsedLength+f.mesh.Width(i)
+				collapsed, collapsedSize, collapsedLength = collapsed[1:], max(collapsedSize, legendre.SumAbs(row)), collapsedLength+f.mesh.Width(i)
 			} else {
-				kept, keptSize = append(kept, row...), max(keptSize, floats.Norm(row, 1))
+				kept, keptSize = append(kept, row...), max(keptSize, legendre.SumAbs(row))
 			}
 		}
 		if collapsedSize > 4*keptSize || collapsedLength > maxCollapsedShare*(f.mesh.Hi-f.mesh.Lo) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -113,7 +114,7 @@ func decodeBinary(r io.Reader, size int) (core.Func, error) {
 		return core.Func{}, fault.Cause(fault.Damaged, "unknown kind of mesh %d", h.Kind)
 	}
 	if err == nil {
-		err = core.CheckDegree(width - 1)
+		err = legendre.CheckDegree(width - 1)
 	}
 	var f core.Func
 	if err == nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
@@ -179,7 +180,7 @@ func (s *jsonPoly) poly() (core.Func, error) {
 		if m.N > 0 && *s.Degree != width-1 {
 			return core.Func{}, fault.Cause(fault.Damaged, "the degree is given as %d, but the rows have degree %d", *s.Degree, width-1)
 		}
-		if err := core.CheckDegree(*s.Degree); err != nil {
+		if err := legendre.CheckDegree(*s.Degree); err != nil {
 			return core.Func{}, err
 		}
 		width = *s.Degree + 1

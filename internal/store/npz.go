@@ -124,7 +124,7 @@ func checkSciPyShapes(c, x []int) error {
 	case len(c) < 2 || c[0] == 0 || c[1] != x[0]-1:
 		return fault.Cause(fault.Damaged, "c has shape %v, but %d breakpoints need [degree+1 %d]", c, x[0], x[0]-1)
 	}
-	return core.CheckDegree(c[0] - 1)
+	return legendre.CheckDegree(c[0] - 1)
 }
 
 // fromSciPy leaves out the cells of no width, which repeated knots give, and turns descending breakpoints round.

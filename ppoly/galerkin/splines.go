@@ -7,6 +7,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/basis/bspline"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
@@ -59,7 +60,7 @@ func grid(op string, lo, hi float64, cells int) []float64 {
 func BSplines(knots []float64, degree int, ends Ends) (*Basis, error) {
 	const op = "galerkin.BSplines"
 	return fault.Try(op, func() *Basis {
-		fault.Check(op, bspline.CheckDegree(degree))
+		fault.Check(op, legendre.CheckDegree(degree))
 		fault.Check(op, bspline.CheckKnots(knots))
 		for len(knots) > 1 && knots[1] == knots[0] {
 			knots = knots[1:]

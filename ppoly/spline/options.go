@@ -6,7 +6,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/option"
-	"github.com/piecewisepoly/piecewise/internal/basis/bspline"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 )
 
 // Option adjusts a constructor. Each says which ones it applies to; giving it to another is an error, and so is giving
@@ -69,7 +69,7 @@ func Weights(w []float64) Option {
 // Degree sets the degree of [Fit]. The default is 3, or less where there are only two or three samples.
 func Degree(n int) Option {
 	return Option(option.New("Degree", func(op string, s *settings) {
-		fault.Check(op, bspline.CheckDegree(n))
+		fault.Check(op, legendre.CheckDegree(n))
 		s.degree = &n
 	}).Only(opFit).Deciding("the degree"))
 }

@@ -62,7 +62,7 @@ func projection(left, right *Piece) *Piece {
 	for _, p := range [2]*Piece{left, right} {
 		legendre.Restrict(part, both.Row, (p.Lo-both.Lo)/both.Width(), p.Width()/both.Width(), scratch)
 		floats.Sub(part[:len(p.Row)], p.Row)
-		both.Error = max(both.Error, p.Error+floats.Norm(part, 1))
+		both.Error = max(both.Error, p.Error+legendre.SumAbs(part))
 	}
 	return both
 }

@@ -4,13 +4,14 @@ package convolve
 
 import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 // Of returns f∗q for two single functions.
 func Of(op string, f, q *core.Func, allowFFT bool) core.Func {
-	fault.Check(op, core.CheckDegree(f.Degree()+q.Degree()+1))
+	fault.Check(op, legendre.CheckDegree(f.Degree()+q.Degree()+1))
 	if f.Len() > 0 && !f.Mesh().EvenInside() && q.Mesh().EvenInside() {
 		f, q = q, f
 	}

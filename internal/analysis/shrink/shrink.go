@@ -39,14 +39,6 @@ func allowedError(op string, f *core.Func, tolerance float64) float64 {
 	return min(tolerance*sampledSize(f), core.SafeBound)
 }
 
-// height bounds a row's values.
-func height(row []float64) (sum float64) {
-	for _, c := range row {
-		sum += math.Abs(c)
-	}
-	return sum
-}
-
 // rounding bounds the rounding error of splitting a cell and joining it again.
 func rounding(row []float64) (sum float64) {
 	for k, c := range row {
@@ -65,7 +57,7 @@ func sampledSize(f *core.Func) (size float64) {
 		size = max(size, math.Abs(f.Row(i)[0])) // a cheap lower bound, which lets most cells be skipped below
 	}
 	for i := range f.Len() {
-		if row := f.Row(i); height(row) > size {
+		if row := f.Row(i); legendre.SumAbs(row) > size {
 			for _, t := range points {
 				size = max(size, math.Abs(legendre.Eval(row, t)))
 			}
@@ -77,7 +69,7 @@ func sampledSize(f *core.Func) (size float64) {
 // significantCells returns the range of cells that remains without the negligible ones at either end.
 func significantCells(f *core.Func, allowed float64) (from, to int, bound float64) {
 	negligible := func(i int) bool {
-		h := height(f.Row(i))
+		h := legendre.SumAbs(f.Row(i))
 		if h <= allowed {
 			bound = max(bound, h)
 		}
@@ -96,7 +88,7 @@ func lowerDegree(op string, original *core.Func, allowed float64) (low core.Func
 	f, width := original.OnHost(op), 1
 	for i := 0; i < f.Len() && width < f.Width(); i++ {
 		row := f.Row(i)
-		for limit := max(allowed, rounding(row)); height(row[width:]) > limit; {
+		for limit := max(allowed, rounding(row)); legendre.SumAbs(row[width:]) > limit; {
 			width++
 		}
 	}
@@ -106,7 +98,7 @@ func lowerDegree(op string, original *core.Func, allowed float64) (low core.Func
 	rows := make([]float64, f.Len()*width)
 	for i := range f.Len() {
 		copy(rows[i*width:][:width], f.Row(i))
-		bound = max(bound, height(f.Row(i)[width:]))
+		bound = max(bound, legendre.SumAbs(f.Row(i)[width:]))
 	}
 	return core.Computed(op, *f.Mesh(), rows, width), bound
 }

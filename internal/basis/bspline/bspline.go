@@ -22,7 +22,7 @@ type Basis struct {
 
 // New returns the basis on these knots, which it keeps, if they are finite, in order and enough for one B-spline.
 func New(knots []float64, degree int) (Basis, error) {
-	if err := CheckDegree(degree); err != nil {
+	if err := legendre.CheckDegree(degree); err != nil {
 		return Basis{}, err
 	}
 	if err := CheckKnots(knots); err != nil {
@@ -35,17 +35,6 @@ func New(knots []float64, degree int) (Basis, error) {
 		return Basis{}, fault.Cause(fault.Invalid, "every knot is %v", knots[0])
 	}
 	return Basis{knots, degree}, nil
-}
-
-// CheckDegree returns an error unless rows can hold the degree.
-func CheckDegree(degree int) error {
-	if degree < 0 {
-		return fault.Cause(fault.Invalid, "degree %d is negative", degree)
-	}
-	if degree > legendre.MaxDegree {
-		return fault.Cause(fault.TooLarge, "degree %d is above %d", degree, legendre.MaxDegree)
-	}
-	return nil
 }
 
 // CheckKnots returns an error unless the knots are finite and never decrease.

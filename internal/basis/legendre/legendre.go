@@ -4,13 +4,28 @@
 // So p_k(1) = 1, p_k(0) = (−1)^k and ∫₀¹ p_j p_k = δ_jk/(2k+1). The width of a row is its degree plus one.
 package legendre
 
-import "math"
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
+)
 
 // MaxDegree is the highest degree that the module handles.
 const MaxDegree = 255
 
 // MaxWidth is the length of the longest row.
 const MaxWidth = MaxDegree + 1
+
+// CheckDegree returns an error unless a row can have the degree.
+func CheckDegree(degree int) error {
+	switch {
+	case degree < 0:
+		return fault.Cause(fault.Invalid, "degree %d is negative", degree)
+	case degree > MaxDegree:
+		return fault.Cause(fault.TooLarge, "degree %d is above %d", degree, MaxDegree)
+	}
+	return nil
+}
 
 // Step holds the constants of one step of Clenshaw's recurrence:
 // b_k = c_k + Rise·s·b_{k+1} + Fall·b_{k+2}, with s = 2t−1.
