@@ -70,13 +70,3 @@ func commonStep(a, b *Mesh) (partsA, partsB float64) {
 	}
 	return 0, 0
 }
-
-// EvenInside reports whether an uneven mesh is even but for its end cells, as an even one is after Clip, and long
-// enough for that to matter.
-func (m *Mesh) EvenInside() bool {
-	const fewCells = 16
-	if m.Kind != UnevenList || m.N < fewCells || math.Abs(m.Width(1)-m.Width(2)) > 4*maxJitter*m.Width(1) {
-		return false
-	}
-	return classify(m.List.Breaks[1:m.N]).Kind != UnevenList
-}

@@ -12,6 +12,9 @@ type List struct {
 	// DeviceCopy belongs to the GPU engine, which guards it. Here it lives just as long as the list.
 	DeviceCopy any
 
+	// formerScale is the size of the numbers that the breakpoints were computed from, where that is known.
+	formerScale float64
+
 	once    sync.Once
 	buckets Buckets
 }

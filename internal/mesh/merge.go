@@ -83,7 +83,8 @@ func merge(a, b *Mesh, extent Extent) (Mesh, error) {
 	if 8*len(breaks) < 7*cap(breaks) {
 		breaks = slices.Clone(breaks)
 	}
-	return FromBreaks(breaks)
+	m, err := FromBreaks(breaks)
+	return m.computedAt(max(a.formerScale(), b.formerScale())), err
 }
 
 // Sums returns the mesh whose breakpoints are all sums of one from a and one from b: that of a convolution.
@@ -114,5 +115,6 @@ func Sums(a, b *Mesh) (Mesh, error) {
 			kept++
 		}
 	}
-	return fromFunc(max(kept-1, 1), func(i int) float64 { return sums[i] })
+	m, err := fromFunc(max(kept-1, 1), func(i int) float64 { return sums[i] })
+	return m.computedAt(scaleOfSums(a, b)), err
 }

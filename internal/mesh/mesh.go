@@ -105,7 +105,7 @@ func (m *Mesh) Slice(from, to int) Mesh {
 		return *m
 	}
 	if m.Listed() {
-		return classify(append([]float64(nil), m.List.Breaks[from:to+1]...))
+		return classify(append([]float64(nil), m.List.Breaks[from:to+1]...)).computedAt(m.formerScale())
 	}
 	part := *m
 	part.N, part.First, part.Lo, part.Hi = to-from, m.First+from, m.Break(from), m.Break(to)

@@ -46,7 +46,7 @@ func (m *Mesh) Split(levels int) (Mesh, error) {
 		}
 		return m.Break(cell) + float64(float64(i-cell<<levels)*part*m.Width(cell))
 	})
-	return fine, err
+	return fine.computedAt(m.formerScale()), err
 }
 
 // Image is a transformed mesh. Collapsed lists the cells that rounding collapsed to zero width, which the mesh leaves out.
@@ -106,7 +106,7 @@ func (m *Mesh) Map(affine func(float64) float64, slope float64) (Image, error) {
 		}
 	}
 	image, collapsed, err := dropCollapsed(m.N, at)
-	return Image{image, collapsed}, err
+	return Image{image.computedAt(max(math.Abs(slope)*m.formerScale(), math.Abs(affine(0)))), collapsed}, err
 }
 
 // Clip returns the part of the mesh between lo and hi. An end within rounding of a breakpoint leaves no sliver.

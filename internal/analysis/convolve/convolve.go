@@ -6,27 +6,44 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/core"
-	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 // Of returns f∗q for two single functions.
 func Of(op string, f, q *core.Func, allowFFT bool) core.Func {
 	fault.Check(op, legendre.CheckDegree(f.Degree()+q.Degree()+1))
-	if f.Len() > 0 && !f.Mesh().EvenInside() && q.Mesh().EvenInside() {
-		f, q = q, f
-	}
-	if n := f.Len(); q.Len() > 0 && f.Mesh().EvenInside() && (q.Mesh().Kind != mesh.UnevenList || q.Mesh().EvenInside()) {
-		// The inner cells are even, so only the two end cells need the slow pairwise method.
-		var parts []*core.Func
-		for _, cells := range [][2]int{{0, 1}, {1, n - 1}, {n - 1, n}} {
-			part := f.Remeshed(op, f.Mesh().Slice(cells[0], cells[1]))
-			part = Of(op, &part, q, allowFFT)
-			parts = append(parts, &part)
-		}
-		return core.Combine(op, []float64{1, 1, 1}, parts)
-	}
 	if even, ok := f.ConvolveEven(op, q, allowFFT); ok {
 		return even
 	}
+	a, evenA := evenToRounding(op, f)
+	b, evenB := evenToRounding(op, q)
+	var cutsA, cutsB []int
+	if !evenA {
+		cutsA = f.Mesh().EvenRuns()
+	}
+	if !evenB {
+		cutsB = q.Mesh().EvenRuns()
+	}
+	switch {
+	case evenA && evenB:
+		if even, ok := asEven(op, a, b, allowFFT); ok {
+			return even
+		}
+	case cutsA != nil && (evenB || cutsB != nil):
+		return byParts(op, f, cutsA, q, allowFFT)
+	case cutsB != nil && evenA:
+		return byParts(op, q, cutsB, f, allowFFT)
+	}
 	return ByPairs(op, f, q)
+}
+
+// byParts convolves each part of f between two cuts on its own, so that only the uneven parts need the slow pairwise
+// method.
+func byParts(op string, f *core.Func, cuts []int, q *core.Func, allowFFT bool) core.Func {
+	weights, parts := make([]float64, len(cuts)-1), make([]*core.Func, len(cuts)-1)
+	for i := range parts {
+		part := f.Remeshed(op, f.Mesh().Slice(cuts[i], cuts[i+1]))
+		part = Of(op, &part, q, allowFFT)
+		weights[i], parts[i] = 1, &part
+	}
+	return core.Combine(op, weights, parts)
 }

@@ -34,7 +34,10 @@ func ByPairs(op string, f, g *core.Func) core.Func {
 		f, g = g, f
 	}
 	width := f.Width() + g.Width()
-	fault.Check(op, limit.Values(f.Len()+1, (g.Len()+1)*(width+2)))
+	if limit.Values(f.Len()+1, (g.Len()+1)*(width+2)) != nil {
+		panic(fault.New(op, fault.TooLarge, "the meshes have no common cell width, so each of %d cells must meet each of %d, which "+
+			"needs more memory than there is; sample or Project both functions on one step", f.Len(), g.Len()))
+	}
 	target, err := mesh.Sums(f.Mesh(), g.Mesh())
 	fault.Check(op, err)
 	rows := make([]float64, target.N*width)
