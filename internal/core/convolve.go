@@ -24,7 +24,10 @@ func (f *Func) ConvolveEven(op string, q *Func, allowFFT bool) (Func, bool) {
 		return Func{}, false
 	}
 	shorter, pairs := min(a.N, b.N), f.Width()*q.Width()
-	fft := allowFFT && shorter > directCells
+	ends, fft := faintEnds{}, allowFFT && shorter > directCells
+	if fft {
+		ends, fft = suitsFFT(op, f, q, &a, &b)
+	}
 	if fft {
 		shorter = directCells
 	}
@@ -32,7 +35,9 @@ func (f *Func) ConvolveEven(op string, q *Func, allowFFT bool) (Func, bool) {
 	dst := alloc(job, count, target.N, width)
 	// The operands' lengths give the step more precisely than the result's ends, which may be far from the origin.
 	step := (a.Hi - a.Lo + (b.Hi - b.Lo)) / float64(target.N)
-	job.Check(job.Engine().Convolve(dst, f.whole(job, &a), q.whole(job, &b), step, fft))
+	rowsA, rowsB := f.whole(job, &a), q.whole(job, &b)
+	job.Check(job.Engine().Convolve(dst, rowsA, rowsB, step, fft))
+	ends.sumDirectly(job, dst, rowsA, rowsB, step)
 	cells := 4 * float64(target.N)
 	return result(job, target, dst, f.refinedBound()*q.refinedBound()*float64(pairs)*cells*cells*cells*max(1, step)), true
 }
