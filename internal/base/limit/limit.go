@@ -9,18 +9,35 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
-// alwaysFits is the size in bytes up to which the machine's memory is not looked up.
-const alwaysFits = 16 << 20
+// Arrays up to these sizes in bytes are not checked against the machine's memory, or against a cap on the process.
+const (
+	alwaysFits     = 16 << 20
+	alwaysFitsACap = 1 << 20
+)
 
 // assumedMemory is used where the system does not report its memory.
 const assumedMemory = 16 << 30
 
 // Memory returns the bytes of memory that this process can hope to use.
-var Memory = sync.OnceValue(func() int64 { return min(machineMemory(), math.MaxInt) })
+var Memory = sync.OnceValue(func() int64 {
+	memory := min(machineMemory(), math.MaxInt)
+	for _, c := range processCaps() {
+		memory = min(memory, c.size)
+	}
+	return memory
+})
 
-// Values returns an error if rows×width float64 values exceed half of the machine's memory.
+// Values returns an error if rows×width float64 values exceed half of the machine's memory, or half of what a cap on
+// the process leaves.
 func Values(rows, width int) error {
 	bytes := 8 * float64(rows) * float64(width)
+	if bytes <= alwaysFitsACap {
+		return nil
+	}
+	if c, exceeded := exceededCap(bytes); exceeded {
+		return fault.Cause(fault.TooLarge, "%d × %d values need %s; the limit is %s, half of the memory left of this process's %s of %s",
+			rows, width, Bytes(bytes), Bytes(float64(c.room()/2)), Bytes(float64(c.size)), c.name)
+	}
 	if bytes <= alwaysFits || bytes <= float64(Memory()/2) {
 		return nil
 	}

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package limit
+
+func processCaps() []processCap { return nil }
