@@ -3,10 +3,10 @@ package atomicfile
 
 import (
 	"bufio"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -20,34 +20,44 @@ func WriteBytes(path string, content []byte) error {
 }
 
 // Write replaces the file at path with what write produces. An existing file keeps its permissions,
-// and a symbolic link keeps pointing at it.
+// and a symbolic link keeps pointing at it, or at the new file. It also clears the folder of what killed writes left.
 func Write(path string, write func(io.Writer) error) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	old, err := os.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return cannotWrite(path, err)
 	}
-	old, statErr := os.Stat(path)
-	if statErr == nil && !old.Mode().IsRegular() {
+	if old != nil && !old.Mode().IsRegular() {
 		return fmt.Errorf("cannot write %s: it is not a regular file", path)
 	}
-	// os.CreateTemp would ignore the umask and make the file private.
-	temp := filepath.Join(filepath.Dir(path), ".ppoly-"+rand.Text())
-	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	target, err := followLinks(path)
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+		return cannotWrite(path, err)
 	}
-	defer os.Remove(temp)
-	defer file.Close()
-	if statErr == nil {
-		if err := file.Chmod(old.Mode().Perm()); err != nil {
-			return err
+	removeAbandonedDrafts(filepath.Dir(target))
+	draft, err := newDraft(filepath.Dir(target))
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	defer discard(draft)
+	if old != nil {
+		if err := draft.Chmod(old.Mode().Perm()); err != nil {
+			return cannotWrite(path, err)
 		}
 	}
-	buffered := bufio.NewWriterSize(file, 1<<16)
+	buffered := bufio.NewWriterSize(draft, 1<<16)
 	if err := write(buffered); err != nil {
 		return err
 	}
-	if err := errors.Join(buffered.Flush(), file.Sync(), file.Close()); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+	if err := errors.Join(buffered.Flush(), draft.Sync()); err != nil {
+		return cannotWrite(path, err)
 	}
-	return os.Rename(temp, path)
+	return publish(draft, target)
+}
+
+// cannotWrite names the caller's path in place of the one that the system names, which may be the draft's.
+func cannotWrite(path string, err error) error {
+	if named, ok := errors.AsType[*fs.PathError](err); ok {
+		err = named.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }
