@@ -23,10 +23,10 @@ type score struct {
 }
 
 // score cross-validates. lefts is scratch.
-func (p *smoother) score(invLambda float64, lefts []sideCost) score {
+func (p *smoother) score(invLambda float64, r replicates, lefts []sideCost) score {
 	n := float64(len(p.points))
-	if n == 2 {
-		return score{0, 2, 1}
+	if n == 2 { // the line passes through both means
+		return score{(n + r.count) * r.squares / max(r.count*r.count, 1), 2, max(r.count, 1)}
 	}
 	p.sweep(invLambda, lefts)
 	var right sideCost
@@ -42,8 +42,9 @@ func (p *smoother) score(invLambda float64, lefts []sideCost) score {
 		squaredFactors += factor * factor
 		right = right.with(at.y, at.weight)
 	}
-	// Neighbouring residuals are strongly correlated, so two count as one.
-	return score{n * squares / (factors * factors), n - factors, max(1, factors*factors/squaredFactors/2)}
+	// Neighbouring residuals are strongly correlated, so two count as one. Those of replicates are independent.
+	rest := factors + r.count
+	return score{(n + r.count) * (squares + r.squares) / (rest * rest), n - factors, max(1, rest*rest/(2*squaredFactors+r.count))}
 }
 
 // upperLimit returns the 99% upper confidence limit of the score.
@@ -72,7 +73,7 @@ func bestMinimum(scores []score) (best int) {
 // crossValidate chooses 1/λ. The score can have several minima, so a grid in log(1/λ) scans from the straight
 // line to near interpolation, and a golden section then refines one of its points.
 func (p *smoother) crossValidate() float64 {
-	n, total := len(p.points), 0.0
+	n, total, r := len(p.points), 0.0, p.replicates.withoutCopies()
 	for _, at := range p.points {
 		total += at.weight
 	}
@@ -85,7 +86,7 @@ func (p *smoother) crossValidate() float64 {
 	parallel.For(gridPoints, max(gridPoints/searchWorkers, parallel.Grain(16*n)), func(from, to int) {
 		lefts := make([]sideCost, n)
 		for i := from; i < to; i++ {
-			scores[i] = p.score(math.Exp(lo+float64(i)*step), lefts)
+			scores[i] = p.score(math.Exp(lo+float64(i)*step), r, lefts)
 		}
 	})
 	best := bestMinimum(scores)
@@ -97,7 +98,7 @@ func (p *smoother) crossValidate() float64 {
 	}
 	lefts := make([]sideCost, n)
 	return math.Exp(goldenSection(lo+float64(best)*step, step, scores[best].gcv, func(logInvLambda float64) float64 {
-		return p.score(math.Exp(logInvLambda), lefts).gcv
+		return p.score(math.Exp(logInvLambda), r, lefts).gcv
 	}))
 }
 

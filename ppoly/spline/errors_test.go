@@ -28,14 +28,12 @@ func TestBadSamplesAreNamedInTheCallersOrder(t *testing.T) {
 	nan, inf := math.NaN(), math.Inf(1)
 	for name, build := range constructors {
 		for want, data := range map[string][2]list{
-			"a repeated x: x[0] and x[3] are both 5": {{5, 1, 9, 5}, {1, 2, 3, 4}},
-			"a repeated x: x[1] and x[2] are both 2": {{1, 2, 2}, {1, 2, 3}},
-			"x[1] is NaN":                            {{3, nan, 1}, {1, 2, 3}},
-			"x[0] is +Inf":                           {{inf, 2, 1}, {1, 2, 3}},
-			"y[2] is NaN":                            {{3, 2, 1}, {1, 2, nan}},
-			"x has 3 values and y has 2":             {{1, 2, 3}, {1, 2}},
-			"a spline needs at least 2 samples":      {{1}, {1}},
-			"a spline needs at least 2":              {},
+			"x[1] is NaN":                       {{3, nan, 1}, {1, 2, 3}},
+			"x[0] is +Inf":                      {{inf, 2, 1}, {1, 2, 3}},
+			"y[2] is NaN":                       {{3, 2, 1}, {1, 2, nan}},
+			"x has 3 values and y has 2":        {{1, 2, 3}, {1, 2}},
+			"a spline needs at least 2 samples": {{1}, {1}},
+			"a spline needs at least 2":         {},
 		} {
 			fails(t, ppoly.ErrInvalid, name+": invalid argument: "+want)(build(data[0], data[1]))
 		}
@@ -69,7 +67,7 @@ func TestBadArguments(t *testing.T) {
 	invalid("knots[0] to knots[2] are all 1")(spline.Fit(x, y, list{1, 1, 1}, spline.Degree(1)))
 	invalid("no sample of positive weight lies between 1.2 and 1.8")(spline.Fit(x, y, list{1.2, 1.5, 1.8}, spline.Degree(1)))
 	invalid("no sample of positive weight lies between 0 and 3")(spline.Fit(x, y, nil, spline.Weights(make(list, 4))))
-	invalid("between 0 and 3 it needs at least 3 samples of positive weight and has 2")(spline.Fit(list{0.5, 1, 3}, y[:3], list{0}, spline.Degree(3)))
+	invalid("between 0 and 3 it needs at least 3 samples of positive weight at distinct x and has 2")(spline.Fit(list{0.5, 1, 3}, y[:3], list{0}, spline.Degree(3)))
 	invalid("too close together")(spline.Fit(list{0.5, 0.5 + 1e-15, 0.5 + 2e-15}, y[:3], list{0, 1}))
 
 	invalid("take 2 coefficients, got 4")(spline.BSpline(list{0, 1, 2, 3}, y, 1))

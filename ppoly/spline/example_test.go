@@ -19,7 +19,7 @@ func ExampleCubic() {
 	fmt.Println(err)
 	// Output:
 	// 3.375 20.25 3.15
-	// ppoly: spline.Cubic: invalid argument: a repeated x: x[0] and x[2] are both 2
+	// ppoly: spline.Cubic: invalid argument: a repeated x: x[0] and x[2] are both 2; Fit and Smooth take repeated measurements
 }
 
 func ExamplePchip() {

@@ -12,7 +12,7 @@ import (
 )
 
 // Fit returns the spline on the given knots that minimises Σ w_i·(y_i − f(x_i))². It takes [Weights] and [Degree], and
-// is cubic by default.
+// is cubic by default. An x may repeat.
 //
 // The result spans the samples and the knots together, so the ends may be listed or left out, and no knots at all give
 // one polynomial. Knots must not decrease; each repeat of an inner one gives up one continuous derivative there.
@@ -20,9 +20,10 @@ import (
 func Fit(x, y, knots []float64, opts ...Option) (ppoly.Poly, error) {
 	return fault.Try(opFit, func() ppoly.Poly {
 		set := settingsOf(opFit, opts)
-		s := samplesOf(opFit, x, y, set.weights)
+		s := measurementsOf(opFit, x, y, set.weights)
 		s.checkWeights("0 or more", func(w float64) bool { return w >= 0 })
-		degree := min(3, len(x)-1)
+		s = s.pooled()
+		degree := min(3, len(s.x)-1)
 		if set.degree != nil {
 			degree = *set.degree
 		}
@@ -87,7 +88,7 @@ func (s *samples) checkDetermines(basis bspline.Basis) {
 	if group == unmatched {
 		panic(fault.New(s.op, fault.Invalid, "the fit is not determined: no sample of positive weight lies between %v and %v; remove a knot there", lo, hi))
 	}
-	panic(fault.New(s.op, fault.Invalid, "the fit is not determined: between %v and %v it needs at least %d samples of positive weight and has %d; remove a knot there or lower the degree",
+	panic(fault.New(s.op, fault.Invalid, "the fit is not determined: between %v and %v it needs at least %d samples of positive weight at distinct x and has %d; remove a knot there or lower the degree",
 		lo, hi, unmatched-group+1, unmatched-group))
 }
 

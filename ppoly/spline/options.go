@@ -66,7 +66,7 @@ func Weights(w []float64) Option {
 	return Option(option.New("Weights", func(_ string, s *settings) { s.weights = weights }).Only(opFit, opSmooth).Deciding("the weights"))
 }
 
-// Degree sets the degree of [Fit]. The default is 3, or less where there are only two or three samples.
+// Degree sets the degree of [Fit]. The default is 3, or less where there are only two or three distinct x.
 func Degree(n int) Option {
 	return Option(option.New("Degree", func(op string, s *settings) {
 		fault.Check(op, legendre.CheckDegree(n))

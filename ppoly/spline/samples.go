@@ -19,14 +19,26 @@ type column struct {
 
 // samples are checked data in the order of x. The slices may be the caller's, and are read-only.
 type samples struct {
-	op    string // the user's call, which errors name
-	x, y  []float64
-	third []float64 // slopes or weights, if there are any
-	order []int     // the caller's index of each; nil if they came in order
-	mesh  mesh.Mesh // on x
+	op     string // the user's call, which errors name
+	x, y   []float64
+	third  []float64 // slopes or weights, if there are any
+	order  []int     // the caller's index of each; nil if they came in order
+	mesh   mesh.Mesh // on x, unless one is repeated
+	repeat int       // the first sample with the x of the one before; 0 if there is none
 }
 
+// samplesOf returns samples whose x are distinct.
 func samplesOf(op string, x, y []float64, third *column) *samples {
+	s := measurementsOf(op, x, y, third)
+	if i := s.repeat; i > 0 {
+		panic(fault.New(op, fault.Invalid, "a repeated x: x[%d] and x[%d] are both %v; Fit and Smooth take repeated measurements",
+			s.place(i-1), s.place(i), s.x[i]))
+	}
+	return s
+}
+
+// measurementsOf returns samples whose x may repeat.
+func measurementsOf(op string, x, y []float64, third *column) *samples {
 	s := &samples{op: op, x: x, y: y}
 	column{"y", y}.check(op, len(x))
 	if third != nil {
@@ -39,9 +51,10 @@ func samplesOf(op string, x, y []float64, third *column) *samples {
 		s.mesh = m
 	} else if s.mesh, err = mesh.FromBreaks(x); err != nil {
 		column{"x", x}.check(op, len(x))
-		s.sort()
-		s.mesh, err = mesh.FromBreaks(s.x)
-		fault.Check(op, err)
+		if s.sort(); s.repeat == 0 {
+			s.mesh, err = mesh.FromBreaks(s.x)
+			fault.Check(op, err)
+		}
 	} else if s.mesh.Listed() {
 		s.mesh.List = &mesh.List{Breaks: slices.Clone(x)}
 	}
@@ -95,8 +108,8 @@ func (s *samples) sort() {
 	slices.SortFunc(places, func(a, b place) int { return cmp.Or(cmp.Compare(a.x, b.x), a.index-b.index) })
 	s.order = make([]int, len(places))
 	for i, p := range places {
-		if i > 0 && p.x == places[i-1].x {
-			panic(fault.New(s.op, fault.Invalid, "a repeated x: x[%d] and x[%d] are both %v", places[i-1].index, p.index, p.x))
+		if s.repeat == 0 && i > 0 && p.x == places[i-1].x {
+			s.repeat = i
 		}
 		s.order[i] = p.index
 	}

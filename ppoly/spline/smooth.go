@@ -13,23 +13,28 @@ import (
 type Smoothing struct {
 	// Lambda is the weight of roughness, in units of w·x³. It is +Inf if cross-validation chose the straight line.
 	Lambda float64
-	// DegreesOfFreedom is the trace of the map from samples to fitted values: 2 for a line, and n for interpolation.
+	// DegreesOfFreedom is the trace of the map from samples to fitted values: 2 for a line, and the number of
+	// distinct x for interpolation.
 	DegreesOfFreedom float64
-	// GCV is the score n·Σ w_i·(y_i − f(x_i))²/(n − DegreesOfFreedom)². It is 0 for two samples.
+	// GCV is the score n·Σ w_i·(y_i − f(x_i))²/(n − DegreesOfFreedom)² over all n samples, replicates included.
+	// It is 0 for two samples.
 	GCV float64
 }
 
-// Smooth returns the smoothing spline: the natural cubic spline, with a knot at each sample, that minimises
+// Smooth returns the smoothing spline: the natural cubic spline, with a knot at each distinct x, that minimises
 //
 //	Σ w_i·(y_i − f(x_i))² + λ·∫f″².
 //
 // By default λ is a minimum of the generalised cross-validation score, and the result does not depend on the units or
 // origins of x and y. That choice assumes independent errors, and smooths correlated ones too little. Smooth takes
 // [Weights], [Lambda] and [Report].
+//
+// An x may repeat, and the scatter of its values then counts in the score. Where they are all equal, the choice of λ
+// takes them for one record entered several times.
 func Smooth(x, y []float64, opts ...Option) (ppoly.Poly, error) {
 	return fault.Try(opSmooth, func() ppoly.Poly {
 		set := settingsOf(opSmooth, opts)
-		s := samplesOf(opSmooth, x, y, set.weights)
+		s := measurementsOf(opSmooth, x, y, set.weights)
 		s.checkWeights("positive", func(w float64) bool { return w > 0 })
 		fault.Check(opSmooth, limit.Values(len(x), smootherValues))
 		p := newSmoother(s)
@@ -42,10 +47,10 @@ func Smooth(x, y []float64, opts ...Option) (ppoly.Poly, error) {
 			invLambda = p.crossValidate()
 			report.Lambda = p.wUnit / invLambda * p.xUnit * p.xUnit * p.xUnit
 		}
-		lefts := make([]sideCost, len(x))
+		lefts := make([]sideCost, len(p.points))
 		f := p.spline(invLambda, lefts)
 		if set.report != nil {
-			score := p.score(invLambda, lefts)
+			score := p.score(invLambda, p.replicates, lefts)
 			report.GCV, report.DegreesOfFreedom = score.gcv*p.wUnit*p.yUnit*p.yUnit, score.freedom
 			*set.report = report
 		}
@@ -61,18 +66,20 @@ const (
 	smootherValues = 3 + 5*searchWorkers
 )
 
-// smoother holds the samples scaled to sizes near 1. Its methods take invLambda, which is 1/λ in those units.
+// smoother holds the pooled samples, scaled to sizes near 1. Its methods take invLambda, which is 1/λ in those units.
 type smoother struct {
 	samples                      *samples
 	points                       []point
+	replicates                   replicates
 	xUnit, yOrigin, yUnit, wUnit float64
 }
 
 // point is a sample, and the width of the cell on its right.
 type point struct{ y, weight, width float64 }
 
-func newSmoother(s *samples) *smoother {
-	lo, hi := slices.Min(s.y)/2, slices.Max(s.y)/2
+func newSmoother(all *samples) *smoother {
+	s := all.pooled()
+	lo, hi := slices.Min(all.y)/2, slices.Max(all.y)/2
 	p := &smoother{samples: s, points: make([]point, len(s.x)), xUnit: s.mesh.Hi - s.mesh.Lo, yOrigin: lo + hi, yUnit: hi - lo}
 	if p.yUnit == 0 {
 		p.yUnit = 1
@@ -81,6 +88,7 @@ func newSmoother(s *samples) *smoother {
 	for i := range p.points {
 		p.points[i] = point{(s.y[i] - p.yOrigin) / p.yUnit, s.weight(i) / p.wUnit, (s.x[min(i+1, s.mesh.N)] - s.x[i]) / p.xUnit}
 	}
+	p.replicates = p.replicatesIn(all)
 	return p
 }
 

@@ -5,7 +5,8 @@
 //	g, err := spline.Smooth(x, y) // near noisy ones
 //
 // Samples may come in any order, and the caller's slices are neither changed nor kept. There must be at least two.
-// A repeated x, a value that is not finite, or slices of unequal length give a [ppoly.ErrInvalid] that names the place.
+// A value that is not finite, or slices of unequal length, give a [ppoly.ErrInvalid] that names the place. So does a
+// repeated x, except in [Fit] and [Smooth].
 // Time and memory are linear in the number of samples, apart from sorting them.
 package spline
 
