@@ -21,7 +21,7 @@ func replicated(seed uint64, sites int) (x, y, w list) {
 		x = append(x, slices.Repeat(list{float64(site)}, 1+source.IntN(4))...)
 	}
 	source.Shuffle(len(x), func(i, j int) { x[i], x[j] = x[j], x[i] })
-	w = mapped(x, func(float64) float64 { return math.Exp(source.NormFloat64()) })
+	w = mapped(noise(seed, len(x)), math.Exp)
 	return x, tabulate(len(x), func(i int) float64 { return math.Sin(x[i]/3) + source.NormFloat64()/5/math.Sqrt(w[i]) }), w
 }
 
