@@ -49,9 +49,13 @@ func (d Decomposition) compressed(tolerance float64) Decomposition {
 		if residual = full.Residual(); residual <= tolerance {
 			return full.thinned(tolerance)
 		}
+		if !(residual <= norm) { // worse than no terms at all, which finer cells would not mend
+			break
+		}
 		fault.Check(compressOp, stopped)
 	}
-	panic(fault.New(compressOp, fault.NoConvergence, "rounding in the transform of %v leaves an error of %.3g, above the tolerance %.3g",
+	panic(fault.New(compressOp, fault.NoConvergence, "rounding in the transform of %v leaves an error of %.3g, above the tolerance %.3g; "+
+		"raise it, or take a family with more vanishing moments",
 		d.family, residual, tolerance))
 }
 
@@ -77,7 +81,7 @@ func (d Decomposition) refined(target float64) (full Decomposition, stopped erro
 		positions := mapped(active, sh.positionsOver)
 		before := d.synthesised(c, nil)
 		c = mapped(positions, func(s span) run {
-			r, _ := sh.project(compressOp, f, level, s)
+			r, _, _ := sh.project(compressOp, f, level, s)
 			return r
 		})
 		changes = append(changes, mapped(c, func(r run) run {

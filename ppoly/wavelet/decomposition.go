@@ -41,7 +41,8 @@ type Term struct {
 // Decompose is [Family.DecomposeBetween] with levels that suit f. The coarse level is the finest whose cells are as
 // wide as f's bounds. If f is a combination of scaling functions at the level of its own dyadic mesh, that is the fine
 // level, and nothing is lost. Otherwise it is the first with 1,024 cells across the bounds, and one for each of f's
-// coefficients; [Decomposition.Residual] says what is lost.
+// coefficients, that misses at most a tenth of f's norm; [Decomposition.Residual] says what is lost. It panics with
+// [ppoly.ErrNoConvergence] if that level is out of reach, as for a narrow peak on a wide interval.
 func (w Family) Decompose(f ppoly.Poly) Decomposition {
 	const (
 		op       = "Family.Decompose"
@@ -54,17 +55,18 @@ func (w Family) Decompose(f ppoly.Poly) Decomposition {
 	coarse := levelWith(f, 1, math.Floor)
 	if f.Dyadic() && d.family.primal.splines != nil {
 		level := f.Support().D
-		if c := d.projection(op, level); d.reproducesOriginal(c, level) {
-			return d.analysed(c, min(coarse, level), level)
+		if c, _ := d.projection(op, level); d.reproducesOriginal(c, level) {
+			return d.analysed(op, c, min(coarse, level), level)
 		}
 	}
-	fine := levelWith(f, max(minCells, f.Len()*(f.Degree()+1)), math.Ceil)
-	return d.analysed(d.projection(op, fine), coarse, fine)
+	c, fine := d.faithfulProjection(op, levelWith(f, max(minCells, f.Len()*(f.Degree()+1)), math.Ceil))
+	return d.analysed(op, c, coarse, fine)
 }
 
 // DecomposeBetween takes the L2 projection of f, on any mesh, onto the scaling functions of the fine level, and splits
 // it into levels by the fast wavelet transform. The time is linear in the cells of f and of the fine level.
-// It panics if coarse > fine, or if the family's own cascade does not converge; its dual's need not.
+// It panics if coarse > fine, or if the family's own cascade does not converge; its dual's need not. It panics with
+// [ppoly.ErrNoConvergence] if the terms do not sum to the projection within 1e-8, as with CDF(8, 2) over many levels.
 func (w Family) DecomposeBetween(f ppoly.Poly, coarse, fine int) Decomposition {
 	const op = "Family.DecomposeBetween"
 	if coarse > fine {
@@ -73,7 +75,8 @@ func (w Family) DecomposeBetween(f ppoly.Poly, coarse, fine int) Decomposition {
 	_, err := cellsOf(f, coarse)
 	fault.Check(op, err)
 	d := w.start(op, f)
-	return d.analysed(d.projection(op, fine), coarse, fine)
+	c, _ := d.projection(op, fine)
+	return d.analysed(op, c, coarse, fine)
 }
 
 func (w Family) start(op string, f ppoly.Poly) Decomposition {
@@ -89,11 +92,12 @@ func levelWith(f ppoly.Poly, cells int, round func(float64) float64) int {
 	return int(round(min(math.Log2(float64(cells)/2/(hi/2-lo/2)), 2*maxLevel)))
 }
 
-func (d Decomposition) projection(op string, level int) sequence {
+// projection returns the coefficients, in at most one run, and the norm of the original's projection on a level.
+func (d Decomposition) projection(op string, level int) (c sequence, norm float64) {
 	cells, err := cellsOf(d.original, level)
 	fault.Check(op, err)
-	c, noise := d.shape.project(op, d.original, level, d.shape.widened(d.shape.positionsOver(cells)))
-	return c.trimmed(noise)
+	r, noise, norm := d.shape.project(op, d.original, level, d.shape.widened(d.shape.positionsOver(cells)))
+	return r.trimmed(noise), norm
 }
 
 func (d Decomposition) reproducesOriginal(c sequence, level int) bool {
@@ -101,13 +105,15 @@ func (d Decomposition) reproducesOriginal(c sequence, level int) bool {
 	return d.original.Sub(d.render(c, level, nil)).Norm() <= rounding*d.original.Norm()
 }
 
-func (d Decomposition) analysed(c sequence, coarse, fine int) Decomposition {
+func (d Decomposition) analysed(op string, input sequence, coarse, fine int) Decomposition {
+	c := input
 	d.coarse, d.details, d.extents = coarse, make([]sequence, fine-coarse), make([]span, fine-coarse)
 	for j := len(d.details) - 1; j >= 0 && len(c) > 0; j-- {
 		d.extents[j] = span{c[0].from, c[len(c)-1].to}
 		c, d.details[j] = d.family.dual.low.analyse(c), d.family.dual.high.analyse(c)
 	}
 	d.scaling = c
+	d.checkRoundTrip(op, input)
 	return d
 }
 
@@ -127,15 +133,19 @@ func (d Decomposition) Residual() float64 { return d.original.Sub(d.Reconstruct(
 // Approximation(j+1) = Approximation(j) + Detail(j). It panics unless coarse ≤ level ≤ fine.
 func (d Decomposition) Approximation(level int) ppoly.Poly {
 	d.checkLevel("Decomposition.Approximation", level, len(d.details))
-	details := d.details[:level-d.coarse]
 	if d.extents == nil {
-		return d.render(d.scaling, d.coarse, details)
+		return d.render(d.scaling, d.coarse, d.details[:level-d.coarse])
 	}
+	return d.render(d.scalingAt(level-d.coarse), level, nil)
+}
+
+// scalingAt undoes so many levels of the transform. No terms may have been dropped.
+func (d Decomposition) scalingAt(levels int) sequence {
 	c := d.scaling
-	for j, detail := range details {
+	for j, detail := range d.details[:levels] {
 		c = d.synthesised(c, detail).within(d.extents[j])
 	}
-	return d.render(c, level, nil)
+	return c
 }
 
 // Detail returns the sum of one level's wavelets. It panics unless coarse ≤ level < fine.

@@ -101,9 +101,9 @@ func cellsOf(f ppoly.Poly, level int) (span, error) {
 	return span{int(from), max(int(to), int(from)+1)}, nil
 }
 
-// project returns, at the given positions, the coefficients of f's orthogonal projection on a level, and the size of
-// their rounding error.
-func (sh *shape) project(op string, f ppoly.Poly, level int, positions span) (c run, noise float64) {
+// project returns, at the given positions, the coefficients of f's orthogonal projection on a level, the size of
+// their rounding error, and the projection's norm if the positions hold all of it.
+func (sh *shape) project(op string, f ppoly.Poly, level int, positions span) (c run, noise, norm float64) {
 	size, stride := sh.size(), sh.stride()
 	fault.Check(op, limit.Values(positions.len(), 4*stride))
 	products := newRun(sh.widened(positions), size)
@@ -113,7 +113,7 @@ func (sh *shape) project(op string, f ppoly.Poly, level int, positions span) (c 
 	}
 	c = newRun(positions, size)
 	if cells.len() <= 0 {
-		return c, 0
+		return c, 0, 0
 	}
 	rows, scale := sh.rowsOf(f, level, cells), math.Exp2(-float64(level)/2)
 	parallel.For(products.len(), parallel.Grain(size*len(sh.rows[0])), func(from, to int) {
@@ -130,10 +130,18 @@ func (sh *shape) project(op string, f ppoly.Poly, level int, positions span) (c 
 			c.values[k] = dot(taps, products.values[k:])
 		}
 	})
-	if len(taps) > 1 {
-		noise = 0x1p-50 * largest(taps) * largest(products.values)
+	unit := largest(products.values)
+	if unit == 0 {
+		return c, 0, 0
 	}
-	return c, noise
+	if len(taps) > 1 {
+		noise = 0x1p-50 * largest(taps) * unit
+	}
+	square := 0.0
+	for k, product := range products.part(positions).values {
+		square += product / unit * (c.values[k] / unit)
+	}
+	return c, noise, unit * math.Sqrt(max(square, 0))
 }
 
 // A leaf is a range of cells of one level that is refined no further, with its Legendre rows.
