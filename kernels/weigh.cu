@@ -96,7 +96,7 @@ struct Neighbourhood {
   }
 };
 
-KERNEL weigh(double* __restrict__ dst, i64 len, i64 count, unsigned long long* failure, double* __restrict__ scratch,
+KERNEL weigh(double* __restrict__ dst, i64 len, i64 count, double* __restrict__ gains, double* __restrict__ scratch,
              const double* points, const double* targets, double unit, const int* __restrict__ neighbours, i64 pitch,
              const double* __restrict__ reaches, const double* __restrict__ op) {
   constexpr int orders[TERMS] = {ORDERS};
@@ -131,9 +131,11 @@ KERNEL weigh(double* __restrict__ dst, i64 len, i64 count, unsigned long long* f
     bool sound = true;
 #pragma unroll
     for (int c = 0; c < TERMS; c++) sound &= fabs(r(c, c)) * (1 << 2 * orders[c]) > least;
+    double* weights = dst + i * count;
     if (!sound) {
-      atomicMin(failure, 2ULL * i);
-      return;
+      for (int j = 0; j < count; j++) weights[j] = 0;
+      gains[i] = DEGENERATE;
+      continue;
     }
 
     double residual[TERMS], x[DIM], per_length = 1 / (scale * unit), power = 1;
@@ -147,7 +149,7 @@ KERNEL weigh(double* __restrict__ dst, i64 len, i64 count, unsigned long long* f
       if (op[c] != 0) residual[c] += op[c] * power;
     }
 
-    double *weights = dst + i * count, sum = 0;
+    double gain = 0;
     weights[0] = op[0];
 #pragma unroll 1
     for (int pass = 0; pass < 2; pass++) {
@@ -161,10 +163,11 @@ KERNEL weigh(double* __restrict__ dst, i64 len, i64 count, unsigned long long* f
         for (int c = 0; c < TERMS; c++) z += v[c] * a[c];
 #pragma unroll
         for (int c = 0; c < TERMS; c++) residual[c] -= z * v[c];
-        weights[j] = (pass ? weights[j] : 0) + e * z;
-        sum += e * z;
+        double weight = (pass ? weights[j] : 0) + e * z;
+        weights[j] = weight;
+        if (pass) gain += fabs(weight);
       }
     }
-    if (!isfinite(sum)) atomicMin(failure, 2ULL * i + 1);
+    gains[i] = gain;
   }
 }

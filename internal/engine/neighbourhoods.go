@@ -7,8 +7,9 @@ type Neighbourhoods interface {
 	// Vandermonde writes the value of monomial j at point i in column j of row i. A row of basis holds a scalar and
 	// then an exponent for each coordinate of a point.
 	Vandermonde(dst, points, basis Rows) error
-	// Weigh solves for each target's row of weights. It returns the first target that failed, or NoFailure.
-	Weigh(dst Rows, m Moments) (Failure, error)
+	// Weigh solves for each target's row of weights. It writes to gains the sum of |w_j| after the first, which is not
+	// finite if they overflow, or Degenerate for a row of zeros.
+	Weigh(dst, gains Rows, m Moments) error
 	// Gather writes w_0·f_0 + Σ w_j·(f_j − f_0) for each row of weights, where f_j is the value at neighbour j.
 	Gather(dst, weights, neighbours, values Rows) error
 }
@@ -39,20 +40,8 @@ const (
 	Rounding = 0x1p-48 // points off a line by a few units in the last place of their coordinates are still on it
 )
 
-// Failure names a target that has no weights. Failures are ordered by target.
-type Failure uint64
-
-// NoFailure comes after all others.
-const NoFailure = ^Failure(0)
-
-// Degenerate returns the failure of a target whose neighbours do not determine a polynomial.
-func Degenerate(target int) Failure { return Failure(2 * target) }
-
-// Overflow returns the failure of a target whose weights are not finite.
-func Overflow(target int) Failure { return Failure(2*target + 1) }
-
-// Target returns the target that failed.
-func (f Failure) Target() int { return int(f / 2) }
+// Degenerate stands for the gain of a target whose neighbours do not determine a polynomial.
+const Degenerate = -1
 
 // Indices views host values as indices of points, two in each.
 func Indices(values []float64) []int32 {

@@ -33,8 +33,8 @@ func Laplacian(dim int) []Monomial {
 // Derivative returns the operator that takes values at the cloud's points to a sum of their derivatives there.
 // Each term is a monomial in ∂/∂x, ∂/∂y and ∂/∂z: NewMonomial(3, 2, 1) stands for 3·∂³/∂x²∂y.
 //
-// Where a point's neighbours are too few, or too near a line, plane or curve to determine a polynomial, the error names
-// the first such point.
+// Where a point's nearest neighbours lie too near a line, plane or curve to determine a polynomial well, it takes others
+// that are further apart. If there are none, the error names the first such point.
 func (c Cloud) Derivative(terms []Monomial, opts ...Option) (Operator, error) {
 	const op = "scatter.Cloud.Derivative"
 	return fault.Try(op, func() Operator {
@@ -84,19 +84,23 @@ func (c Cloud) build(op string, targets pointSet, d design, moments []float64) O
 	weights := job.Alloc(targets.count, d.neighbours)
 	neighbours, squaredRadii := c.search(targets, d.neighbours)
 	checkUnderflow(op, targets, squaredRadii.Resident(), d.basis, moments)
-	failure, err := job.Engine().Weigh(weights, engine.Moments{
-		Points: job.Use(c.points.data), Targets: job.Use(targets.data), Unit: c.points.unit,
-		Neighbours: job.Use(neighbours), Reaches: job.Use(squaredRadii), Degree: d.degree, Operator: moments,
-	})
-	job.Check(err)
-	switch i := failure.Target(); failure {
-	case engine.NoFailure:
-	case engine.Overflow(i):
-		panic(fault.New(op, fault.TooLarge, "the weights of %s overflow float64; use a smaller unit of length", targets.name(i)))
-	default:
-		panic(fault.New(op, fault.Invalid, "%s has a degenerate neighbourhood: its %d nearest points are too close to a line, "+
-			"plane or curve, or to each other, to determine a polynomial of degree %d; try more Neighbours or a lower Order",
-			targets.name(i), d.neighbours, d.degree))
+	weigh := func() *device.Data {
+		gains := job.Alloc(targets.count, 1)
+		job.Check(job.Engine().Weigh(weights, gains, engine.Moments{
+			Points: job.Use(c.points.data), Targets: job.Use(targets.data), Unit: c.points.unit,
+			Neighbours: job.Use(neighbours), Reaches: job.Use(squaredRadii), Degree: d.degree, Operator: moments,
+		}))
+		return job.Keep(gains)
+	}
+	w := widener{op, c, targets, d, moments, newYardstick(d, moments)}
+	if w.widenAll(weights, neighbours, squaredRadii, weigh().Host(op)) {
+		checkUnderflow(op, targets, squaredRadii.Resident(), d.basis, moments)
+		if job.OnGPU() { // its copies are out of date
+			neighbours, squaredRadii = device.FromHost(neighbours.Resident(), (d.neighbours+1)/2), device.FromHost(squaredRadii.Resident(), 1)
+			if i := slices.Index(weigh().Host(op), engine.Degenerate); i >= 0 {
+				w.refuse(i, engine.Degenerate)
+			}
+		}
 	}
 	o.weights, o.neighbours = job.Keep(weights), neighbours
 	return o

@@ -22,8 +22,8 @@ func Order(n int) Option {
 	return Option(option.New("Order", func(_ string, s *settings) { s.order = n }))
 }
 
-// Neighbours sets how many points each result draws on, itself included, up to 1024. More of them smooth noise and
-// bridge gaps; fewer are quicker. The default is twice the number of monomials, or if that is more, enough to serve the
+// Neighbours sets how many points each result draws on, itself included, up to 1024. More of them smooth noise;
+// fewer are quicker. The default is twice the number of monomials, or if that is more, enough to serve the
 // sides of a regular grid. A smaller cloud is used whole.
 func Neighbours(k int) Option {
 	return Option(option.New("Neighbours", func(_ string, s *settings) { s.neighbours = &k }))

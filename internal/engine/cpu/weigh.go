@@ -2,28 +2,24 @@ package cpu
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/basis/monomial"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 )
 
 // Weigh implements engine.Engine.
-func (Engine) Weigh(dst engine.Rows, m engine.Moments) (engine.Failure, error) {
+func (Engine) Weigh(dst, gains engine.Rows, m engine.Moments) error {
 	terms := monomial.Basis(m.Points.Width, m.Degree)
-	grain := max(16, parallel.Grain(dst.Width*len(terms)*len(terms)/8))
-	failures := slices.Repeat([]engine.Failure{engine.NoFailure}, parallel.Chunks(dst.Len, grain))
-	parallel.For(dst.Len, grain, func(from, to int) {
+	parallel.For(dst.Len, max(16, parallel.Grain(dst.Width*len(terms)*len(terms)/8)), func(from, to int) {
 		f := newLocalFit(&m, terms, dst.Width-1)
-		for i := from; i < to && failures[from/grain] == engine.NoFailure; i++ {
-			failures[from/grain] = f.weigh(dst.Row(i), i)
+		for i := from; i < to; i++ {
+			gains.Host[i] = f.weigh(dst.Row(i), i)
 		}
 	})
-	return slices.Min(failures), nil
+	return nil
 }
 
 // localFit is the workspace for one target. With A the windowed Vandermonde matrix and b the operator applied to each
@@ -48,9 +44,10 @@ func newLocalFit(m *engine.Moments, terms []monomial.Term, others int) *localFit
 	}
 }
 
-func (f *localFit) weigh(weights []float64, i int) engine.Failure {
+func (f *localFit) weigh(weights []float64, i int) (gain float64) {
 	if boosted, floor := f.assemble(i); !f.factor(boosted, floor) {
-		return engine.Degenerate(i)
+		clear(weights)
+		return engine.Degenerate
 	}
 	// Building z backwards, and subtracting its component along each column, corrects for Q's loss of orthogonality.
 	z, z0 := weights[1:], 0.0
@@ -63,10 +60,10 @@ func (f *localFit) weigh(weights []float64, i int) engine.Failure {
 	}
 	floats.Mul(z, f.window)
 	weights[0] = f.Operator[0]
-	if !finite.Is(floats.Sum(weights)) {
-		return engine.Overflow(i)
+	for _, w := range z {
+		gain += math.Abs(w)
 	}
-	return engine.NoFailure
+	return gain
 }
 
 var windowEdge = math.Exp(-engine.Decay)

@@ -3,8 +3,6 @@
 package cuda
 
 import (
-	"math"
-
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/engine/cuda/program"
 )
@@ -29,19 +27,15 @@ func (e *Engine) Gather(dst, weights, neighbours, values engine.Rows) error {
 const weighScratch = 1 << 25
 
 // Weigh implements engine.Engine.
-func (e *Engine) Weigh(dst engine.Rows, m engine.Moments) (engine.Failure, error) {
+func (e *Engine) Weigh(dst, gains engine.Rows, m engine.Moments) error {
 	p, perThread := program.Weigh(m.Points.Width, m.Degree)
 	blocks := min(blocksFor(dst.Len, 1), weighScratch/(program.Threads*max(perThread, 1)))
-	var first [1]float64
-	err := e.do(func(c *call) {
-		failure, operator := upload(c, []engine.Failure{engine.NoFailure}), upload(c, m.Operator)
+	return e.do(func(c *call) {
+		operator := upload(c, m.Operator)
 		scratch := c.alloc(8 * max(blocks*program.Threads*perThread, 1))
-		c.launch(p, "weigh", blocks, dst.Block, dst.Len, dst.Width, failure, scratch,
+		c.launch(p, "weigh", blocks, dst.Block, dst.Len, dst.Width, gains.Block, scratch,
 			m.Points.Block, m.Targets.Block, m.Unit, m.Neighbours.Block, 2*m.Neighbours.Width, m.Reaches.Block, operator)
-		c.copyOut(first[:], failure, 0)
 		c.release(scratch)
 		c.release(operator)
-		c.release(failure)
 	})
-	return engine.Failure(math.Float64bits(first[0])), err
 }

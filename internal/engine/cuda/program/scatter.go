@@ -24,8 +24,8 @@ func Weigh(dim, degree int) (p Program, scratch int) {
 	if len(terms) > maxLocalTerms {
 		scratch = len(terms) * (len(terms) + 1) / 2
 	}
-	p = specialised("weigh.cu", "DIM=%d TERMS=%d BATCH=%d SCRATCH=%d DECAY=%x MAX_BOOST=%x MIN_PIVOT=%x ROUNDING=%x",
-		dim, len(terms), weighBatch, scratch, engine.Decay, engine.MaxBoost, engine.MinPivot, engine.Rounding)
+	p = specialised("weigh.cu", "DIM=%d TERMS=%d BATCH=%d SCRATCH=%d DECAY=%x MAX_BOOST=%x MIN_PIVOT=%x ROUNDING=%x DEGENERATE=%d",
+		dim, len(terms), weighBatch, scratch, engine.Decay, engine.MaxBoost, engine.MinPivot, engine.Rounding, engine.Degenerate)
 	orders, products := "0", ""
 	for c := 1; c < len(terms); c++ {
 		orders += fmt.Sprint(",", terms[c].Order)
