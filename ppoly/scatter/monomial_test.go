@@ -142,3 +142,9 @@ func TestAtLeavesTheRangeOnlyIfItsValueDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestVandermondeOfPowersBeyondFloat64(t *testing.T) {
+	basis := []scatter.Monomial{scatter.NewMonomial(3, 200, 200), scatter.NewMonomial(1, 0, 1)}
+	got := scatter.Vandermonde(basis, gpu.NewMatrix(2, 2, []float64{0x1p-8, 0x1p8, 1, 1}))
+	wantClose(t, "the entries", []float64{got.At(0, 0), got.At(0, 1), got.At(1, 0), got.At(1, 1)}, []float64{3, 256, 3, 1}, 0)
+}

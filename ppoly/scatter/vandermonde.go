@@ -1,10 +1,14 @@
 package scatter
 
 import (
+	"math"
+	"slices"
+
 	"github.com/piecewisepoly/piecewise/gpu"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/ppoly/scatter/internal/kdtree"
 )
 
@@ -18,7 +22,7 @@ func Vandermonde(basis []Monomial, points gpu.Matrix) gpu.Matrix {
 	if rows == 0 {
 		return gpu.NewMatrix(0, len(basis), nil)
 	}
-	return vandermonde(device.StartBeside(op, data), table, data, dim)
+	return vandermonde(device.StartBeside(op, data), basis, table, data, dim)
 }
 
 // Vandermonde returns a batch of Len matrices, one under another, on the GPU if there is one. Row i·k + j holds the
@@ -39,7 +43,7 @@ func (c Cloud) Vandermonde(basis []Monomial, k int) gpu.Matrix {
 			}
 		}
 	})
-	return vandermonde(device.StartOnGPU(op), table, device.FromHost(offsets, dim), dim)
+	return vandermonde(device.StartOnGPU(op), basis, table, device.FromHost(offsets, dim), dim)
 }
 
 // basisTable returns a row for each monomial: its scalar and its exponents.
@@ -57,13 +61,37 @@ func basisTable(op string, basis []Monomial, dim int) *device.Data {
 	return device.FromHost(table, dim+1)
 }
 
-func vandermonde(job device.Job, table, coordinates *device.Data, dim int) gpu.Matrix {
+func vandermonde(job device.Job, monomials []Monomial, table, coordinates *device.Data, dim int) gpu.Matrix {
 	basis, points := job.Use(table), job.Use(coordinates)
 	points.Len, points.Width = coordinates.Size()/dim, dim
-	dst := job.Alloc(points.Len, basis.Len)
-	job.Check(job.Engine().Vandermonde(dst, points, basis))
+	var dst engine.Rows
+	if multipliesPlainly(monomials, job.Largest(points)) {
+		dst = job.Alloc(points.Len, basis.Len)
+		job.Check(job.Engine().Vandermonde(dst, points, basis))
+	} else {
+		dst = job.Load(valuesAt(job.Op, monomials, coordinates.Host(job.Op), dim))
+	}
 	dst.Len, dst.Width = dst.Len*dst.Width, 1
 	var values gpu.Array
 	device.Hold(&values, job.Keep(dst))
 	return values.Reshape(points.Len, basis.Len)
+}
+
+// multipliesPlainly reports whether no power can overflow, or underflow in a product that is far from doing so itself.
+func multipliesPlainly(basis []Monomial, largestCoordinate float64) bool {
+	return !slices.ContainsFunc(basis, func(m Monomial) bool {
+		return !(max(math.Abs(m.scalar), 1)*math.Pow(max(largestCoordinate, 1), float64(m.Order())) <= 1e100)
+	})
+}
+
+// valuesAt returns the rows of a Vandermonde matrix by [Monomial.At], which keeps the exponents apart.
+func valuesAt(op string, basis []Monomial, coordinates []float64, dim int) []float64 {
+	fault.Check(op, limit.Values(len(coordinates)/dim, len(basis)))
+	values := make([]float64, 0, len(coordinates)/dim*len(basis))
+	for point := range slices.Chunk(coordinates, dim) {
+		for _, m := range basis {
+			values = append(values, m.At(point...))
+		}
+	}
+	return values
 }
