@@ -36,6 +36,7 @@ type Piece struct {
 type Verdict struct {
 	Resolved       bool
 	Error, Allowed float64
+	WholeRowError  float64 // Error if none of the row is dropped, where a Test tells the two apart
 	Peak           float64 // the largest absolute sample
 	Needed         int     // how much of the row matters
 	Worst          Point   // where a piece that is not resolved failed
@@ -52,6 +53,8 @@ type Fitter struct {
 	Rule   *Rule
 	// CostlySamples stops Join from sampling again where projecting two pieces does not show that they are one.
 	CostlySamples bool
+	// TestEveryJoin makes Join sample again even where projecting does show it, so that the Test sees every piece.
+	TestEveryJoin bool
 
 	trial Trial
 }

@@ -28,7 +28,7 @@ func (f *Fitter) Join(pieces []*Piece) []*Piece {
 // joined returns one resolved piece in place of two, or nil.
 func (f *Fitter) joined(left, right *Piece) *Piece {
 	both := projection(left, right)
-	if both.Error <= both.Allowed/2 {
+	if both.Error <= both.Allowed/2 && !f.TestEveryJoin {
 		return both
 	}
 	// The projection's error is only a bound, and includes its own rounding. A fresh fit may do better.

@@ -35,3 +35,6 @@ func RuleFor(degree, nodes int) *Rule {
 	shared, _ := rules.LoadOrStore(key, r)
 	return shared.(*Rule)
 }
+
+// Samples returns how many points a trial by the rule has.
+func (r *Rule) Samples() int { return len(r.nodes) + 2 }

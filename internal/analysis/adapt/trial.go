@@ -87,16 +87,20 @@ func (t *Trial) WorstPoint() *Point {
 	return worst
 }
 
-// Shorten sets Needed to the fewest coefficients that keep every residual's excess within the limit.
-// It spoils the residuals.
-func (t *Trial) Shorten(limit float64) {
+// Shorten sets Needed to the fewest coefficients that keep every residual's excess within the limit. It returns the
+// largest excess that dropping any of the others leaves, and spoils the residuals.
+func (t *Trial) Shorten(limit float64) (excess float64) {
 	for t.Needed = len(t.Row); t.Needed > 1; t.Needed-- {
-		c := t.Row[t.Needed-1]
+		c, largest := t.Row[t.Needed-1], excess
 		for i, basis := range t.rule.basis[t.Needed-1] {
 			p := &t.Points[i]
 			if p.Residual += c * basis; p.Excess() > limit {
-				return
+				return excess
+			} else if p.Excess() > largest {
+				largest = p.Excess()
 			}
 		}
+		excess = largest
 	}
+	return excess
 }
