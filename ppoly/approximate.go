@@ -100,7 +100,7 @@ func newProblem(op string, m mesh.Mesh, opts []Option) *approx.Problem {
 		s.Mesh = breakList(slices.Compact(breaks)).mesh(op)
 	}
 	if s.MaxCells == 0 {
-		s.MaxCells = baseCells + cellsPerCell*s.Mesh.N
+		s.MaxCells, s.Elastic = baseCells+cellsPerCell*s.Mesh.N, true
 	}
 	return &s.Problem
 }

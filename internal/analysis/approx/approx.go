@@ -4,7 +4,6 @@
 package approx
 
 import (
-	"math"
 	"sync/atomic"
 
 	"github.com/piecewisepoly/piecewise/internal/analysis/adapt"
@@ -15,13 +14,21 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
+// bookkeeping is the number of words for a piece and its share of the survey.
+const bookkeeping = 16
+
 // Problem says where to approximate, and how well.
 type Problem struct {
 	Op        string
 	Mesh      mesh.Mesh // all of its breakpoints are kept
-	Tolerance float64   // relative to the largest value seen
+	Tolerance float64   // relative to the largest value seen; 0 asks for accuracy relative to the local size too
 	Degree    int
 	MaxCells  int
+	// Elastic lets MaxCells grow by what a composition's outer function is known to need.
+	Elastic bool
+
+	// lenient makes the fit go on past poles, values that are not finite and the last of its cells.
+	lenient bool
 }
 
 // function is what is approximated.
@@ -32,22 +39,48 @@ type function struct {
 	// If it is nil, dx is always 0.
 	noise      func(cell int, x, dx float64) float64
 	concurrent bool // whether several goroutines may call value and noise
+	// landmarks, if not nil, appends points of a cell at which the function may have a feature.
+	landmarks func(xs []float64, cell int) []float64
+	// cellsPerLandmark are added to MaxCells. Such a function is not concurrent.
+	cellsPerLandmark int
+	// doubt, if not nil, bounds an error in value that leaves no trace in the residuals.
+	doubt func(cell int, x float64) float64
+	// formula is the Go function behind value, if value is no more than that.
+	formula *formula
 }
 
 // Function approximates a Go function, which it calls from this goroutine only.
 func (p *Problem) Function(f func(float64) float64) core.Func {
-	return p.solve(function{value: func(_ int, x, _ float64) float64 { return f(x) }})
+	if p.Mesh.N == 0 {
+		return core.Zero(p.Op, p.Mesh, 0)
+	}
+	return adapt.Assemble(p.Op, p.Mesh, p.solveFormula(&formula{raw: f})...)
+}
+
+// solveFormula starts again whenever a hole is patched, since the samples taken in it have spoilt the fit.
+func (p *Problem) solveFormula(f *formula) (pieces []*adapt.Collector) {
+	for {
+		patches := len(f.patches)
+		if err := fault.Catch(func() { pieces = p.pieces(f.function()) }); len(f.patches) == patches {
+			fault.Check(p.Op, err)
+			return pieces
+		}
+	}
 }
 
 func (p *Problem) solve(fn function) core.Func {
-	n := p.Mesh.N
-	if n == 0 {
+	if p.Mesh.N == 0 {
 		return core.Zero(p.Op, p.Mesh, 0)
 	}
+	return adapt.Assemble(p.Op, p.Mesh, p.pieces(fn)...)
+}
+
+// pieces covers a mesh that has cells.
+func (p *Problem) pieces(fn function) []*adapt.Collector {
+	n := p.Mesh.N
 	if n > p.MaxCells {
 		panic(fault.New(p.Op, fault.Invalid, "the breakpoints alone make %d cells, and MaxCells is %d", n, p.MaxCells))
 	}
-	const bookkeeping = 16 // words for a piece and its share of the survey
 	fault.Check(p.Op, limit.Values(n, p.Degree+1+bookkeeping))
 	grain := n
 	if fn.concurrent {
@@ -72,12 +105,12 @@ func (p *Problem) solve(fn function) core.Func {
 	cells := 0
 	for _, pieces := range results {
 		for lo := range pieces.All {
-			if cells++; cells > p.MaxCells {
+			if cells++; cells > p.MaxCells && !p.lenient {
 				panic(p.tooManyCells(lo))
 			}
 		}
 	}
-	return adapt.Assemble(p.Op, p.Mesh, results...)
+	return results
 }
 
 // inChunks runs body over the mesh's cells on every core. If several chunks fail, it raises the leftmost error, so that
@@ -92,77 +125,5 @@ func (p *Problem) inChunks(grain int, body func(from, to int)) {
 
 func (p *Problem) tooManyCells(x float64) error {
 	return fault.New(p.Op, fault.NoConvergence, "%d cells of degree %d ran out near x = %v; raise Tolerance if the function "+
-		"is noisy there, or else MaxCells or Degree", p.MaxCells, p.Degree, x)
-}
-
-// run approximates a run of the problem's cells, one after another. It is the fitter's Source, and has its Test.
-type run struct {
-	*Problem
-	function
-	splitsLeft *atomic.Int64 // for all runs together
-
-	cell     int      // the one at hand
-	size     float64  // the largest absolute value seen
-	surveyed []sample // in the cells still to come
-	checks   []sample // in this cell, in order: the survey, and the points at which fits have failed
-	scratch  []float64
-}
-
-// ruleFor samples at about twice as many points as a row has coefficients. Their number is even, so that none is the
-// middle of a cell, where sin(x)/x and its like are undefined.
-func ruleFor(degree int) *adapt.Rule { return adapt.RuleFor(degree, max(2*degree+4, 8)) }
-
-// cover returns the pieces of the cells [from, to).
-func (r *run) cover(from, to int) *adapt.Collector {
-	var pieces adapt.Collector
-	fitter := adapt.Fitter{Source: r, Test: r.test, Rule: ruleFor(r.Degree)}
-	var cheap []*adapt.Rule // the cells of a fine mesh seldom need the full degree
-	for _, degree := range []int{4, 10} {
-		if degree < r.Degree {
-			cheap = append(cheap, ruleFor(degree))
-		}
-	}
-cells:
-	for r.cell = from; r.cell < to; r.cell++ {
-		lo, hi := r.Mesh.Break(r.cell), r.Mesh.Break(r.cell+1)
-		r.takeSurvey(hi)
-		for _, rule := range cheap {
-			if p := fitter.Try(lo, hi, rule); p.Resolved {
-				pieces.Add(p)
-				continue cells
-			}
-		}
-		for _, p := range fitter.Join(fitter.Refine(lo, hi)) {
-			pieces.Add(p)
-		}
-	}
-	return &pieces
-}
-
-// Cut implements adapt.Source. It cuts at a jump or a kink if there is one, and otherwise in the middle.
-func (r *run) Cut(p *adapt.Piece, _ int) (float64, bool) {
-	lo, hi := p.Lo, p.Hi
-	switch {
-	case math.Nextafter(lo, hi) == hi: // the cell holds one float
-		p.Row, p.Verdict = []float64{r.at(lo, 0)}, adapt.Verdict{Resolved: true, Allowed: math.Inf(1), Needed: 1}
-		return 0, false
-	case hi-lo < narrowest:
-		panic(r.noLimit(roundest(lo, hi)))
-	case r.splitsLeft.Add(-1) < 0:
-		panic(r.tooManyCells(lo))
-	}
-	r.addCheck(sample{p.Worst.X, p.Worst.Y})
-	// A singular end would draw the search for an edge to itself.
-	if p.Singular != lo && p.Singular != hi {
-		if edge, ok := r.edge(lo, hi); ok && lo < edge && edge < hi {
-			// Cutting off a sliver is no progress, so the next cut beside it will be in the middle.
-			if min(edge-lo, hi-edge) < (hi-lo)/1024 {
-				p.Singular = edge
-			}
-			return edge, true
-		} else if ok {
-			p.Singular = edge
-		}
-	}
-	return mesh.Middle(lo, hi), true
+		"is noisy or negligible there, or else MaxCells or Degree", p.MaxCells, p.Degree, x)
 }

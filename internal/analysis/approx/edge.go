@@ -43,7 +43,7 @@ func (r *run) edge(lo, hi float64) (x float64, found bool) {
 		var ys [window + 1]float64
 		size := 0.0
 		for i := range ys {
-			if ys[i] = r.value(r.cell, at(i), 0); !(math.Abs(ys[i]) <= largestValue) {
+			if ys[i] = r.probe(at(i)); !(math.Abs(ys[i]) <= largestValue) {
 				return r.unlessPole(at(i), lo, hi), true
 			}
 			size = max(size, math.Abs(ys[i]))
@@ -106,7 +106,7 @@ func largestDifference(ys [window + 1]float64) (where int, peak float64) {
 func (r *run) edgeAmongFloats(a, b, lo, hi float64) float64 {
 	var xs, ys []float64
 	for x := a; x <= b && len(xs) <= 2*fewFloats; x = math.Nextafter(x, math.Inf(1)) {
-		y := r.value(r.cell, x, 0)
+		y := r.probe(x)
 		if !(math.Abs(y) <= largestValue) {
 			return x
 		}
@@ -150,10 +150,10 @@ func (r *run) corner(a, b, lo, hi, guess float64) float64 {
 	if before <= lo || after >= hi {
 		return guess
 	}
-	ya, yb := r.value(r.cell, a, 0), r.value(r.cell, b, 0)
+	ya, yb := r.probe(a), r.probe(b)
 	// These are the rises of the two lines across [a, b].
-	left := (ya - r.value(r.cell, before, 0)) * ((b - a) / (a - before))
-	right := (r.value(r.cell, after, 0) - yb) * ((b - a) / (after - b))
+	left := (ya - r.probe(before)) * ((b - a) / (a - before))
+	right := (r.probe(after) - yb) * ((b - a) / (after - b))
 	t, doubt := (yb-ya-right)/(left-right), 4*eps*math.Abs(ya/(left-right))
 	if !(t > 0 && t < 1 && doubt < 1) {
 		return guess
@@ -161,14 +161,14 @@ func (r *run) corner(a, b, lo, hi, guess float64) float64 {
 	return snap(a+(b-a)*t, (b-a)*doubt)
 }
 
-// unlessPole returns x, and panics if the function grows without bound on either side of it.
+// unlessPole returns x, and fails if the function grows without bound on either side of it.
 func (r *run) unlessPole(x, lo, hi float64) float64 {
 	if math.IsInf(r.value(r.cell, x, 0), 0) {
 		r.at(x, 0)
 	}
 	unit := max(ulp(x, x), 0x1p-70*(hi-lo))
 	if r.diverges(x, -unit) || r.diverges(x, unit) {
-		panic(r.noLimit(x))
+		r.fail(x, r.noLimit(x))
 	}
 	return x
 }
@@ -185,8 +185,8 @@ func (r *run) diverges(x, unit float64) bool {
 			}
 			continue
 		}
-		y := r.value(r.cell, x+distance*unit, 0)
-		change := y - r.value(r.cell, far, 0)
+		y := r.probe(x + distance*unit)
+		change := y - r.probe(far)
 		if !(math.Abs(change) > mostNoise*math.Abs(y)) || last != 0 && !(change/last > 0.9) {
 			return false
 		}

@@ -39,6 +39,10 @@ func (p *Problem) Compose(g func(float64) float64, f *core.Func) core.Func {
 	for cell := range inner.Len() {
 		slack = max(slack, 8*inner.noise(cell))
 	}
+	outline := p.outline(g, inner.ranges())
+	if len(outline.patches) > 0 {
+		g = outline.at
+	}
 	inDomain := func(y float64) float64 {
 		value := g(y)
 		for nudge := slack / 1024; math.IsNaN(value) && nudge > 0 && nudge <= slack; nudge *= 2 {
@@ -48,7 +52,13 @@ func (p *Problem) Compose(g func(float64) float64, f *core.Func) core.Func {
 		}
 		return value
 	}
-	var fn function
+	fn := function{landmarks: outline.landmarksOf(inner)}
+	if p.Elastic && !outline.unfinished {
+		fn.cellsPerLandmark = 4
+	}
+	if len(outline.patches) > 0 {
+		fn.doubt = func(cell int, x float64) float64 { return outline.doubt(inner.at(cell, x, 0)) }
+	}
 	fn.value = func(cell int, x, dx float64) float64 {
 		y := inner.at(cell, x, dx)
 		if math.Abs(y) <= slack && math.Abs(y) <= inner.noise(cell) && math.IsInf(g(0), 0) {

@@ -18,35 +18,85 @@ const (
 	tiny = 0x1p-1068
 )
 
-// test is the adapt.Test. A cell is resolved if its residuals are within the tolerance or are explained by noise, and
-// if it also passes through the earlier samples that lie in it.
+// test is the adapt.Test. A cell is resolved if its residuals are within the tolerance or are explained by noise, if
+// without a tolerance they are small beside the local size too, and if it passes through the earlier samples in it.
 func (r *run) test(t *adapt.Trial) {
 	t.Priority = -t.Lo // from left to right, so that an error names the first place
+	if r.lenient {
+		t.Priority = t.Width() // so that no hopeless place uses up the cells
+	}
+	if r.negligible(&t.Piece) {
+		r.setToZero(&t.Piece)
+		t.Resolved = r.passesChecks(t, t.Allowed)
+		return
+	}
 	// Half of the tolerance is kept back for what lies between the samples.
 	t.Allowed = max(max(r.Tolerance/2, leastTolerance)*r.size, tiny)
-	if worst := t.WorstPoint(); math.Abs(worst.Residual) > t.Allowed {
-		if worst = r.allowForNoise(t); !(worst.Excess() <= t.Allowed) {
-			if t.Worst = *worst; worst.DX != 0 {
-				t.Worst = adapt.Point{X: worst.X + worst.DX, Y: r.at(worst.X+worst.DX, 0)}
-			}
+	worst := t.WorstPoint()
+	if math.Abs(worst.Residual) > t.Allowed {
+		worst = r.allowForNoise(t)
+	}
+	if !(worst.Excess() <= t.Allowed) {
+		r.setWorst(t, worst)
+		return
+	}
+	t.WholeRowError = wholeRowError(t)
+	least := math.Inf(1)
+	if r.Tolerance == 0 {
+		var ok bool
+		if least, ok = r.accurateLocally(t, worst); !ok {
+			r.setWorst(t, worst)
 			return
 		}
 	}
-	t.Shorten(t.Allowed)
+	// A tail that sinks into its error would have false roots. It is cut until it lies wholly there, and counts as zero.
+	switch {
+	case least > 2*t.WholeRowError:
+		t.Error = t.WholeRowError + 2*t.Shorten(min(t.Allowed, least/8))
+	case t.Peak <= drownedPeak*t.WholeRowError:
+		t.WholeRowError += t.Peak + t.Shorten(t.Allowed)
+		t.Error = t.WholeRowError
+	default:
+		r.setWorst(t, &adapt.Point{X: worst.X, DX: worst.DX, Y: worst.Y})
+		return
+	}
 	t.Resolved = r.passesChecks(t, 2*t.Allowed)
 	t.Allowed += t.Nodes()[0].Noise
-	t.Error = t.Allowed // shortening uses up the allowance
+}
+
+// setWorst records where a fit failed, at a float.
+func (r *run) setWorst(t *adapt.Trial, worst *adapt.Point) {
+	if t.Worst = *worst; worst.DX != 0 {
+		t.Worst = adapt.Point{X: worst.X + worst.DX, Y: r.at(worst.X+worst.DX, 0), Residual: worst.Residual}
+	}
+}
+
+// wholeRowError estimates a fit's largest error from its residuals.
+func wholeRowError(t *adapt.Trial) float64 {
+	nodes, residual := t.Nodes(), 0.0
+	for i := range nodes {
+		if size := math.Abs(nodes[i].Residual); size > residual {
+			residual = size
+		}
+	}
+	// An end that only its noise excuses may lie across a jump, and says nothing about this side.
+	believable := 16*residual + t.Allowed
+	for _, end := range t.Ends() {
+		residual = max(residual, min(math.Abs(end.Residual), believable))
+	}
+	// Where a function is steep at an end, few nodes see the noise of rounding its argument, and the fit follows those.
+	slope := 0.0
+	for k, c := range t.Row {
+		slope += float64(k*(k+1)) * math.Abs(c)
+	}
+	unseen := min(6*residual, slope*(eps*max(math.Abs(t.Lo), math.Abs(t.Hi))/t.Width()))
+	return 2*residual + unseen + nodes[len(nodes)/2].Noise + 4*eps*t.Peak
 }
 
 // allowForNoise raises the allowed error by what noise in the values, or the rounding of x, explains. It returns the
 // worst point.
 func (r *run) allowForNoise(t *adapt.Trial) *adapt.Point {
-	if r.noise != nil {
-		for i := range t.Points {
-			p := &t.Points[i]
-			p.Noise = r.noise(r.cell, p.X, p.DX)
-		}
-	}
+	r.setKnownNoise(t)
 	worst, gap, rounding := t.WorstPoint(), ulp(t.Lo, t.Hi), 0.0
 	if r.noise == nil || t.Width() <= 16*gap {
 		rounding = 4 * r.risePerFloat(t.Nodes(), gap)
@@ -56,9 +106,22 @@ func (r *run) allowForNoise(t *adapt.Trial) *adapt.Point {
 	case excess <= t.Allowed+rounding && len(t.Row) > r.Degree && (r.tooFewFloats(t) || stalled(t.Row)):
 		t.Allowed += rounding
 	case excess <= mostNoise*r.size+4*rounding:
-		t.Allowed += r.measuredNoise(t, worst)
+		noise := r.measuredNoise(t, worst)
+		if excess > t.Allowed+noise && excess <= mostNoise*r.size && len(t.Row) > r.Degree && stalled(t.Row) {
+			noise = max(noise, 2*r.sparseSteps(t, worst.X+worst.DX, excess/4))
+		}
+		t.Allowed += noise
 	}
 	return worst
+}
+
+func (r *run) setKnownNoise(t *adapt.Trial) {
+	if r.noise != nil && t.Points[0].Noise == 0 {
+		for i := range t.Points {
+			p := &t.Points[i]
+			p.Noise = r.noise(r.cell, p.X, p.DX)
+		}
+	}
 }
 
 // stalled reports whether a row's coefficients have stopped falling, or are too few to tell.
@@ -108,19 +171,4 @@ func (r *run) measuredNoise(t *adapt.Trial, near *adapt.Point) float64 {
 		before, last = last, residual
 	}
 	return peakToMedian * median(r.scratch)
-}
-
-// passesChecks reports whether the fit is within the limit of the earlier samples in its cell. If not, it sets Worst.
-func (r *run) passesChecks(t *adapt.Trial, limit float64) bool {
-	// Of very many, an even choice is enough, and keeps a long run of joins from taking quadratic time.
-	from, to := r.checkAfter(t.Lo), r.checkAfter(math.Nextafter(t.Hi, t.Lo))
-	for i := from; i < to; i += 1 + (to-from)/(2*surveyPoints) {
-		s := r.checks[i]
-		miss := math.Abs(s.y - legendre.Eval(t.Row[:t.Needed], (s.x-t.Lo)/t.Width()))
-		if miss > limit && (r.noise == nil || miss > limit+2*r.noise(r.cell, s.x, 0)) {
-			t.Worst = adapt.Point{X: s.x, Y: s.y}
-			return false
-		}
-	}
-	return true
 }

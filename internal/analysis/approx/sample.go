@@ -20,7 +20,16 @@ const (
 // sample is a value of the function.
 type sample struct{ x, y float64 }
 
-// at returns a value that the fit depends on, and so panics if it is not usable.
+// probe returns a value that only guides the fit, and so may be anything.
+func (r *run) probe(x float64) float64 {
+	y := r.value(r.cell, x, 0)
+	if math.Abs(y) <= largestValue {
+		r.seen.add(x, 0, y)
+	}
+	return y
+}
+
+// at returns a value that the fit depends on, and so fails if it is not usable.
 func (r *run) at(x, dx float64) float64 {
 	y := r.value(r.cell, x, dx)
 	switch size := math.Abs(y); {
@@ -28,15 +37,21 @@ func (r *run) at(x, dx float64) float64 {
 	case size <= largestValue:
 		r.size = size
 	case finite.Is(y):
-		panic(fault.New(r.Op, fault.TooLarge, "the function is %v at x = %v; the limit is %v", y, x+dx, largestValue))
+		r.fail(x+dx, fault.New(r.Op, fault.TooLarge, "the function is %v at x = %v; the limit is %v", y, x+dx, largestValue))
+		return 0
 	default:
-		panic(fault.New(r.Op, fault.Invalid, "the function is %v at x = %v", y, x+dx))
+		r.fail(x+dx, fault.New(r.Op, fault.Invalid, "the function is %v at x = %v", y, x+dx))
+		return 0
 	}
+	r.seen.add(x, dx, y)
 	return y
 }
 
 // survey samples the cells [from, to), at points that are jittered so that no periodic function can hide between them.
 func (r *run) survey(from, to int) {
+	if r.formula != nil {
+		r.patchObviousHoles()
+	}
 	r.surveyed = make([]sample, 0, to-from)
 	for r.cell = from; r.cell < to; r.cell++ {
 		lo, hi := r.Mesh.Break(r.cell), r.Mesh.Break(r.cell+1)
@@ -45,18 +60,47 @@ func (r *run) survey(from, to int) {
 			_, jitter := math.Modf((i + 1) * (i + 1) * math.Phi)
 			if x := lo + (hi-lo)*((i+0.25+jitter/2)/count); lo < x && x < hi {
 				r.surveyed = append(r.surveyed, sample{x, r.at(x, 0)})
+				r.seen.reset() // the survey is kept as checks
 			}
 		}
 	}
+	if r.formula != nil {
+		r.searchIfFlat()
+	}
 }
 
-// takeSurvey starts the checks of a cell that ends at hi with its share of the survey.
+// takeSurvey starts the checks of a cell that ends at hi with its share of the survey, and its landmarks.
 func (r *run) takeSurvey(hi float64) {
 	count := 0
 	for count < len(r.surveyed) && r.surveyed[count].x < hi {
 		count++
 	}
 	r.checks, r.surveyed = append(r.checks[:0], r.surveyed[:count]...), r.surveyed[count:]
+	if r.landmarks == nil {
+		return
+	}
+	if r.scratch = r.landmarks(r.scratch[:0], r.cell); len(r.scratch) == 0 {
+		return
+	}
+	if r.cellsPerLandmark > 0 {
+		r.allowCells(r.cellsPerLandmark * len(r.scratch))
+	}
+	lo := r.Mesh.Break(r.cell)
+	for _, end := range [2]float64{lo, hi} { // a pole there is named before a landmark beside it
+		if math.IsInf(r.value(r.cell, end, 0), 0) {
+			r.at(end, 0)
+		}
+	}
+	for _, x := range r.scratch {
+		if lo < x && x < hi {
+			r.checks = append(r.checks, sample{x, r.at(x, 0)})
+		}
+	}
+	sortSamples(r.checks)
+}
+
+func sortSamples(samples []sample) {
+	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.x, b.x) })
 }
 
 // checkAfter returns the index of the first check to the right of x.
@@ -109,7 +153,7 @@ func (r *run) Sample(t *adapt.Trial) {
 			// A formula that gives 0/0 here cancels badly nearby, so this end is not checked.
 			*end = nodes[side*(len(nodes)-1)]
 			end.Noise = math.Inf(1)
-		case math.IsInf(y, 0):
+		case math.IsInf(y, 0) && !r.lenient:
 			r.at(end.X, 0)
 		default:
 			*end = adapt.Point{X: inside, T: (inside - lo) / width, Y: r.at(inside, 0)}
