@@ -21,8 +21,9 @@ type fitSettings struct {
 	breaks []float64
 }
 
-// Tolerance sets the largest error, relative to the function's largest absolute value. The default, 0, means as small
-// as rounding allows: about 4e-15, or the noise in the function's values if that is more.
+// Tolerance sets the largest error, relative to the function's largest absolute value. Nothing below that is resolved.
+// The default, 0, means as small as rounding allows: about 4e-15 of the largest value and 1e-10 of the function's size
+// near each point, or the noise in its values if that is more.
 func Tolerance(relative float64) Option {
 	return Option(option.New("Tolerance", func(op string, s *fitSettings) {
 		finite.Tolerance(op, relative)
@@ -51,7 +52,7 @@ func Breakpoints(xs ...float64) Option {
 }
 
 // MaxCells sets the most cells that the result may have. The default is 10,000, plus 16 for each cell that the
-// operands and [Breakpoints] make.
+// operands and [Breakpoints] make. For [Poly.Compose] it grows with the features of g that f passes through.
 func MaxCells(n int) Option {
 	return Option(option.New("MaxCells", func(op string, s *fitSettings) {
 		if s.MaxCells = n; n < 1 {
@@ -61,12 +62,13 @@ func MaxCells(n int) Option {
 }
 
 // Approximate returns a Poly on [lo, hi] that matches f to about machine precision, relative to f's largest absolute
-// value. It finds jumps and kinks by itself, and uses the lowest degree that serves, up to 24.
+// value. Where f is small, it keeps at least eight digits relative to f's size there, down to 1e-100 of the largest value
+// or to the noise in f itself. It finds jumps and kinks by itself, and uses the lowest degree that serves, up to 24.
 //
-// It calls f from the calling goroutine only, and only on [lo, hi]. It knows f from samples, so a feature narrower than
-// a thousandth of the interval may need [Breakpoints]. At a breakpoint the result is f's limit, so f may be NaN there,
-// as sin(x)/x is at 0. Any other NaN or infinity is an [ErrInvalid], and a function that cannot be resolved is an
-// [ErrNoConvergence]; both say where.
+// It calls f from the calling goroutine only, and only on [lo, hi]. It knows f from samples, and keeps whatever any
+// of them shows, but a feature narrower than a thousandth of the interval may need [Breakpoints]. At a breakpoint or a
+// removable singularity the result is f's limit, so f may be NaN there, as (1 − cos x)/x² is at 0. Any other NaN or
+// infinity is an [ErrInvalid], and a function that cannot be resolved is an [ErrNoConvergence]; both say where.
 func Approximate(f func(float64) float64, lo, hi float64, opts ...Option) (Poly, error) {
 	const op = "Approximate"
 	return fault.Try(op, func() Poly {

@@ -7,7 +7,8 @@ import (
 )
 
 // Compose returns g(f(x)) on f's bounds, as [Approximate] would build it; outside them it is zero, whatever g(0) is.
-// It keeps f's breakpoints and adds those that g calls for. It calls g from the calling goroutine only.
+// It keeps f's breakpoints and adds those that g calls for. It resolves g on f's range first, and so finds every feature
+// that Approximate finds in g, however briefly f visits it. It calls g from the calling goroutine only.
 // Where f leaves g's domain by no more than its own rounding, as a square may dip below 0, it is moved back in.
 func (f Poly) Compose(g func(float64) float64, opts ...Option) (Poly, error) {
 	const op = "Compose"

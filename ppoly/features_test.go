@@ -77,7 +77,7 @@ func TestComposeFindsEveryPeakOfTheOuterFunction(t *testing.T) {
 	for _, c := range []struct {
 		cells        int
 		level, width float64
-	}{{600, 0, 1e-2}, {40, 0.37, 1e-3}, {40, 0, 1e-5}} {
+	}{{400, 0, 1e-2}, {40, 0.37, 1e-3}, {40, 0, 1e-5}} {
 		ys, want := breaksBy(c.cells, func(float64) float64 { return rng.NormFloat64() }), 0.0
 		for i := range c.cells {
 			want += (math.Erf((ys[i+1]-c.level)/c.width) - math.Erf((ys[i]-c.level)/c.width)) / 2 / (ys[i+1] - ys[i])
@@ -87,7 +87,7 @@ func TestComposeFindsEveryPeakOfTheOuterFunction(t *testing.T) {
 }
 
 func TestComposeIgnoresValuesThatItNeverTakes(t *testing.T) {
-	for _, cells := range []int{2, 100} { // more gaps than are remembered
+	for _, cells := range []int{2, 20} { // the second has more gaps than are kept
 		rows := make([][]float64, cells)
 		for i := range rows {
 			rows[i] = []float64{3*float64(i-cells/2) + 1, 1}

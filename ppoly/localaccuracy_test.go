@@ -64,6 +64,7 @@ func TestApproximateIsAccurateWhereTheFunctionIsSmall(t *testing.T) {
 		{"near miss at an end", func(x float64) float64 { return 1 + x }, nil, 0, 1e20, 8},
 		{"close roots", func(x float64) float64 { return x*x*x - x }, func(x float64) float64 { return 1 + math.Abs(x*x*x) }, -1e6, 1.3e6, 12},
 		{"falling steps", func(x float64) float64 { return math.Exp(-math.Floor(x)) }, nil, 0, 100, 100},
+		{"low steps", func(x float64) float64 { return math.Pow(0.95, math.Floor(x)) }, nil, 0, 1000, 1000},
 		{"small beside a zero", func(x float64) float64 { return max(x, 1e-30*math.Exp(3*x)) }, func(x float64) float64 { return max(oneIf(x > -1e-9), 1e-30*math.Exp(3*x)) }, -9, 1, 14},
 	} {
 		g := fitted(t, c.f, c.lo, c.hi)
@@ -121,6 +122,13 @@ func TestZerosOfLowOrderCostNothing(t *testing.T) {
 	}
 	if g := fitted(t, func(x float64) float64 { return 1 + math.Sin(x) }, 0, 100); g.Len() > 16 {
 		t.Errorf("1 + sin takes %d cells", g.Len())
+	}
+}
+
+func TestZerosBesideBreakpointsKeepAFineMesh(t *testing.T) {
+	f := ppoly.Must(fitted(t, math.Sin, 0, 1000).ProjectBreaks(breaksBy(8000, func(i float64) float64 { return i / 8 }), 3))
+	if g := ppoly.Must(f.Compose(func(y float64) float64 { return y * y })); g.Len() != f.Len() || g.Degree() != 6 {
+		t.Errorf("%d cells of degree %d", g.Len(), g.Degree())
 	}
 }
 

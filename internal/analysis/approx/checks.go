@@ -17,7 +17,7 @@ type history struct {
 // record is the value y at x+dx.
 type record struct{ x, dx, y float64 }
 
-const historyBlock = 1024
+const historyBlock = 256
 
 func (h *history) reset() { h.count = 0 }
 

@@ -66,7 +66,7 @@ func (r *run) dip(a, guess, b, width float64) (x, size float64) {
 	depth := r.magnitude(x)
 	noise := r.roughness(x, width*nearby*nearby, depth/256)
 	if r.noise != nil {
-		noise = max(noise, r.noise(r.cell, x, 0))
+		noise = max(noise, r.noise(r.cellAt(x), x, 0))
 	}
 	z, rooms := zero{x: x}, [2]float64{lo - x, hi - x}
 	for side, room := range rooms {
@@ -90,6 +90,25 @@ func (r *run) dip(a, guess, b, width float64) (x, size float64) {
 	}
 	r.zeros = slices.Insert(r.zeros, r.zeroFrom(x), z)
 	return x, z.sizeOn(a, b)
+}
+
+// sizeFromNextCell returns the size that a zero just across a breakpoint of the problem gives to x, if x is at one.
+// Otherwise a fine mesh would be cut wherever a zero happens to fall close to a breakpoint.
+func (r *run) sizeFromNextCell(x, width float64) float64 {
+	lo, hi := r.bounds()
+	a, b := x, x
+	switch margin := blur(x, width); {
+	case x-lo <= margin && r.cell > 0:
+		a = lo - min(width, r.Mesh.Width(r.cell-1))/4
+	case hi-x <= margin && r.cell < r.Mesh.N-1:
+		b = hi + min(width, r.Mesh.Width(r.cell+1))/4
+	default:
+		return 0
+	}
+	r.spills = true
+	r.dip(a, a+(b-a)/2, b, width)
+	r.spills = false
+	return r.sizeFromZeros(x)
 }
 
 // magnitude returns the absolute value at x. Beside a zero, a value that is not finite comes of 0/0, and counts as 0.

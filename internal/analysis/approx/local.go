@@ -11,6 +11,8 @@ const (
 	// localTolerance is the residual allowed relative to the local size. A row rounds in proportion to its largest
 	// value, so this also keeps a cell from spanning more than about five orders of magnitude.
 	localTolerance = 3e-11
+	// leeway is how far a fit that has passed may be moved, in its own residuals, so that rounding can be dropped from it.
+	leeway = 4
 	// floor is the share of the largest value below which the function counts as zero.
 	floor = 1e-100
 	// noiseMargin is how many steps of the function's own noise a residual may be.
@@ -35,9 +37,10 @@ func (r *run) setToZero(p *adapt.Piece) {
 func (r *run) accurateLocally(t *adapt.Trial, worst *adapt.Point) (least float64, ok bool) {
 	l := localTest{run: r, t: t, misfit: max(worst.Excess(), 2*eps*t.Peak), least: math.Inf(1)}
 	if least := math.Abs(t.Row[0]) - legendre.SumAbs(t.Row[1:]); l.misfit <= localTolerance*least {
-		t.Allowed = min(t.Allowed, localTolerance*least)
+		t.Allowed = min(t.Allowed, max(localTolerance*least, leeway*l.misfit))
 		return least, true
 	}
+	allowed := t.Allowed
 	r.setKnownNoise(t)
 	l.misfit, t.WholeRowError = max(t.WorstPoint().Excess(), 2*eps*t.Peak), wholeRowError(t)
 	// Most fits that fail are off even beside their largest value, and are not worth a closer look.
@@ -45,6 +48,7 @@ func (r *run) accurateLocally(t *adapt.Trial, worst *adapt.Point) (least float64
 		return 0, false
 	}
 	ok = l.passesAtDips()
+	t.Allowed = max(t.Allowed, min(allowed, leeway*l.misfit))
 	t.WholeRowError += l.measured
 	return l.least, ok
 }
@@ -169,7 +173,11 @@ func (l *localTest) dipAt(i int) (x, size float64) {
 	if b == l.x(last-1) && b == l.x(last) {
 		b = l.t.Hi
 	}
-	return l.dip(a, l.x(i), b, l.t.Width())
+	x, size = l.dip(a, l.x(i), b, l.t.Width())
+	if l.misfit > localTolerance*size && (i == 0 || i == last) {
+		size = max(size, l.sizeFromNextCell(x, l.t.Width()))
+	}
+	return x, size
 }
 
 // passes reports whether the misfit is small beside the given size, or else beside the noise at x.

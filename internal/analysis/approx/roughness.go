@@ -94,7 +94,7 @@ func (r *run) roughnessWithin(x, width, least, lo, hi float64) float64 {
 
 // stairHeight returns the height of the steps of rounding around x, where they are too far apart for roughness to see,
 // as in the tail of 1 − tanh(x). It looks from x in the direction of stride for a step of at most tallest. That is
-// rounding if the steps are still as low where the function has risen by very many of them.
+// rounding if the steps are not much taller where the function is far larger.
 func (r *run) stairHeight(x, stride, tallest float64) float64 {
 	lo, hi := r.bounds()
 	y, height := r.probe(x), 0.0
@@ -105,20 +105,20 @@ func (r *run) stairHeight(x, stride, tallest float64) float64 {
 				return 0
 			}
 		}
-		rise := math.Abs(r.probe(to) - y)
+		rise, far := math.Abs(r.probe(to)-y), 64*max(height, math.Abs(y))
 		switch {
 		case to == from || !(rise <= largestValue):
 			return 0
-		case height > 0 && rise > 64*height:
+		case height > 0 && rise > far:
 			// Close in on where the rise is just so much, since further on a smooth function has noise of its own.
 			for range 12 {
-				if middle := from + (to-from)/2; math.Abs(r.probe(middle)-y) > 64*height {
+				if middle := from + (to-from)/2; math.Abs(r.probe(middle)-y) > far {
 					to = middle
 				} else {
 					from = middle
 				}
 			}
-			if there := r.roughness(to, math.Abs(to-x)/31, height/8); there > height/8 && there < 8*height {
+			if there := r.roughness(to, math.Abs(to-x)/31, height/8); there > height/8 && there < 24*height {
 				return height
 			}
 			return 0
@@ -135,7 +135,7 @@ func (r *run) stairHeight(x, stride, tallest float64) float64 {
 		if height > tallest || y != 0 && height > 4*math.Abs(y) {
 			return 0
 		}
-		if height == 0 || rise <= 64*height {
+		if height == 0 || rise <= 64*max(height, math.Abs(y)) {
 			from = to
 		}
 	}

@@ -26,6 +26,7 @@ type run struct {
 	zeros    []zero   // in this cell, in order
 	scratch  []float64
 
+	spills        bool // whether probes may reach into the two neighbouring cells
 	skippedChecks bool // whether a piece was passed on a choice of its checks
 }
 
@@ -33,8 +34,21 @@ type run struct {
 // middle of a cell, where sin(x)/x and its like are undefined.
 func ruleFor(degree int) *adapt.Rule { return adapt.RuleFor(degree, max(2*degree+4, 8)) }
 
-// bounds returns those of the cell at hand.
-func (r *run) bounds() (lo, hi float64) { return r.Mesh.Break(r.cell), r.Mesh.Break(r.cell + 1) }
+// bounds returns where the function may be probed.
+func (r *run) bounds() (lo, hi float64) {
+	if r.spills {
+		return r.Mesh.Break(max(r.cell-1, 0)), r.Mesh.Break(min(r.cell+2, r.Mesh.N))
+	}
+	return r.Mesh.Break(r.cell), r.Mesh.Break(r.cell + 1)
+}
+
+// cellAt returns the cell to probe at x.
+func (r *run) cellAt(x float64) int {
+	if r.spills {
+		return r.Mesh.Find(x)
+	}
+	return r.cell
+}
 
 func (r *run) fitter() *adapt.Fitter {
 	return &adapt.Fitter{Source: r, Test: r.test, Rule: ruleFor(r.Degree), TestEveryJoin: true}

@@ -22,7 +22,7 @@ type sample struct{ x, y float64 }
 
 // probe returns a value that only guides the fit, and so may be anything.
 func (r *run) probe(x float64) float64 {
-	y := r.value(r.cell, x, 0)
+	y := r.value(r.cellAt(x), x, 0)
 	if math.Abs(y) <= largestValue {
 		r.seen.add(x, 0, y)
 	}

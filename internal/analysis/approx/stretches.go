@@ -109,11 +109,12 @@ func (o operand) ranges() []span {
 	return bridged(spans, gaps[len(gaps)-mostGaps-1])
 }
 
-// bridged merges spans, in order, that are no more than the gap apart. It reuses the slice.
+// bridged merges spans, in order, that are no more than the gap apart. A gap about 0 stays, since a pole there
+// would dwarf everything else. It reuses the slice.
 func bridged(spans []span, gap float64) []span {
 	merged := spans[:0]
 	for _, s := range spans {
-		if last := len(merged) - 1; last >= 0 && s.lo-merged[last].hi <= gap {
+		if last := len(merged) - 1; last >= 0 && s.lo-merged[last].hi <= gap && !(merged[last].hi < 0 && s.lo > 0) {
 			merged[last].hi = max(merged[last].hi, s.hi)
 		} else {
 			merged = append(merged, s)
