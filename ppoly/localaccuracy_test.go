@@ -157,6 +157,22 @@ func TestNoiseIsJudgedWhereItIs(t *testing.T) {
 			}
 		}
 	}
+	// These have noise far above the rounding of their largest value, in steps that grow ever longer.
+	for _, c := range []struct {
+		f      goFunc
+		lo, hi float64
+		noise  float64
+	}{
+		{func(x float64) float64 { return (math.Exp(-x*x) + 1e5) - 1e5 }, -20, 20, 2e-11},
+		{func(x float64) float64 { return math.Sqrt(x*x+1) - x }, 0, 1e6, 2e-10},
+		{func(x float64) float64 { return math.Log(x+2) - math.Log(x+1) }, 0, 1e13, 1e-14},
+		{func(x float64) float64 { return math.Log(1 + 1/(1+x*x)) }, -1e7, 1e9, 1e-15},
+	} {
+		for range 5 {
+			g := fitted(t, c.f, c.lo*(0.5+rng.Float64()), c.hi*(0.5+rng.Float64()), ppoly.MaxCells(200))
+			agreeAt(t, fmt.Sprint("stairs up to ", c.hi), everywhereIn(g), g, c.f, 16*c.noise)
+		}
+	}
 	// The noise of the large part is far above the whole of the small part.
 	clean := func(x float64) float64 { return math.Exp(-x) }
 	noisy := func(x float64) float64 { return clean(x) + ((clean(4*x) + 1e5) - 1e5) - clean(4*x)*oneIf(x < 5) }

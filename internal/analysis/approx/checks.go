@@ -64,7 +64,8 @@ func (r *run) explainedByNoise(p *adapt.Piece, x, miss float64) bool {
 	if r.noise != nil && miss <= 2*r.noise(r.cell, x, 0) {
 		return true
 	}
-	return miss <= mostNoise*min(r.size, 1e6*p.Peak) && miss <= 4*r.roughness(x, p.Width()*nearby, miss/8)
+	width := p.Width() * nearby
+	return miss <= mostNoise*min(r.size, 1e8*p.Peak) && (miss <= 4*r.roughness(x, width, miss/8) || miss <= 4*r.flicker(x, width, miss/8))
 }
 
 // missed returns, by the index of the piece, a sample that it fails to pass through. Every sample counts, whatever it

@@ -210,16 +210,12 @@ func (l *localTest) noiseAt(x float64) float64 {
 			noise = max(noise, l.risePerFloat(t.Nodes(), gap))
 		}
 	}
-	if y := math.Abs(l.probe(x)); y != 0 && y < enough/4 { // no value lies so far below the first stair
-		return noise
+	if noise < enough {
+		noise = max(noise, l.coarseNoise(t, x, enough, 16*l.misfit))
 	}
-	if noise < enough && l.misfit > leastTolerance*t.Peak {
-		noise = max(noise, l.sparseSteps(t, x, enough))
-	}
-	for _, stride := range [2]float64{t.Width() / 251, -t.Width() / 251} {
-		if noise < enough {
-			noise = max(noise, l.stairHeight(x, stride, 16*l.misfit))
-		}
+	// Noise may show in few of the values. Where the function is about as large, it is as noisy.
+	if worst := t.WorstPoint(); noise < enough && worst.X+worst.DX != x && math.Abs(worst.Y) <= 4*math.Abs(l.probe(x)) {
+		noise = max(noise, l.flicker(worst.X+worst.DX, t.Width()*nearby, enough))
 	}
 	return noise
 }

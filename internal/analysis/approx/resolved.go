@@ -21,10 +21,7 @@ const (
 // test is the adapt.Test. A cell is resolved if its residuals are within the tolerance or are explained by noise, if
 // without a tolerance they are small beside the local size too, and if it passes through the earlier samples in it.
 func (r *run) test(t *adapt.Trial) {
-	t.Priority = -t.Lo // from left to right, so that an error names the first place
-	if r.lenient {
-		t.Priority = t.Width() // so that no hopeless place uses up the cells
-	}
+	t.Priority = r.priority(t)
 	if r.negligible(&t.Piece) {
 		r.setToZero(&t.Piece)
 		t.Resolved = r.passesChecks(t, t.Allowed)
@@ -62,6 +59,17 @@ func (r *run) test(t *adapt.Trial) {
 	}
 	t.Resolved = r.passesChecks(t, 2*t.Allowed)
 	t.Allowed += t.Nodes()[0].Noise
+}
+
+// priority orders the pieces from left to right, so that an error names the first place.
+func (r *run) priority(t *adapt.Trial) float64 {
+	switch {
+	case t.Lo <= r.peakAt && r.peakAt <= t.Hi: // the others are judged by the largest value, so it is found first
+		return math.Inf(1)
+	case r.lenient: // no hopeless place may use up the cells
+		return t.Width()
+	}
+	return -t.Lo
 }
 
 // setWorst records where a fit failed, at a float.
@@ -108,7 +116,7 @@ func (r *run) allowForNoise(t *adapt.Trial) *adapt.Point {
 	case excess <= mostNoise*r.size+4*rounding:
 		noise := r.measuredNoise(t, worst)
 		if excess > t.Allowed+noise && excess <= mostNoise*r.size && len(t.Row) > r.Degree && stalled(t.Row) {
-			noise = max(noise, 2*r.sparseSteps(t, worst.X+worst.DX, excess/4))
+			noise = max(noise, 2*r.coarseNoise(t, worst.X+worst.DX, excess/4, 16*excess))
 		}
 		t.Allowed += noise
 	}

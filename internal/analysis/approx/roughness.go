@@ -54,6 +54,41 @@ func closeInOnStep(f func(float64) float64, from, to, least float64) (height, ne
 	}
 }
 
+// coarseNoise returns the height of steps of rounding near x that roughness does not see, if it lies between the least
+// and the tallest that are of interest.
+func (r *run) coarseNoise(t *adapt.Trial, x, least, tallest float64) float64 {
+	if y := math.Abs(r.probe(x)); y != 0 && y < least/4 { // no value lies so far below the first stair
+		return 0
+	}
+	noise := r.flicker(x, t.Width()*nearby, least)
+	if noise < least && least > eps*t.Peak/2 { // the fit's own rounding would hide anything lower
+		noise = r.sparseSteps(t, x, least)
+	}
+	for _, stride := range [2]float64{t.Width() / 251, -t.Width() / 251} {
+		if noise < least {
+			noise = r.stairHeight(x, stride, tallest)
+		}
+	}
+	return noise
+}
+
+// flicker returns the height of low steps that lie close to x on both sides, as where the difference of two rounded
+// values is now and then off by one step.
+func (r *run) flicker(x, width, least float64) float64 {
+	lo, hi := r.bounds()
+	if x-width <= lo || x+width >= hi {
+		return 0
+	}
+	height := r.largestStep(x, x-width, least)
+	if height > least {
+		height = min(height, r.largestStep(x, x+width, least))
+	}
+	if height <= least || height > math.Abs(r.probe(x))/16 {
+		return 0
+	}
+	return height
+}
+
 // sparseSteps returns the height of low steps that lie all over the part of a cell near x, too far apart for roughness
 // to see, as where a small term with absolute noise is added to a smooth one. The fit takes the smooth one away.
 func (r *run) sparseSteps(t *adapt.Trial, x, least float64) float64 {
@@ -67,8 +102,9 @@ func (r *run) sparseSteps(t *adapt.Trial, x, least float64) float64 {
 			return 0
 		}
 		// The fit rounds too, so the height is that of the function alone.
-		before, after := r.probe(from), r.probe(to)
-		if height = min(height, bend, math.Abs(after-before)); height <= least || height > lowest*math.Abs(before) {
+		before := r.probe(from)
+		own := max(math.Abs(r.probe(to)-before), r.largestStep(from, to, least))
+		if height = min(height, bend, own); height <= least || height > lowest*math.Abs(before) {
 			return 0
 		}
 	}
@@ -147,7 +183,8 @@ func (r *run) endOfZeros(from, to float64) float64 {
 		middle := from + (to-from)/2
 		if middle == from || middle == to {
 			break
-		} else if r.magnitude(middle) == 0 {
+		}
+		if r.magnitude(middle) == 0 {
 			from = middle
 		} else {
 			to = middle

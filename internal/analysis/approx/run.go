@@ -18,6 +18,7 @@ type run struct {
 
 	cell     int      // the one at hand
 	size     float64  // the largest absolute value seen
+	peakAt   float64  // where that was
 	width    int      // the most coefficients that a piece has needed
 	surveyed []sample // in the cells still to come
 	checks   []sample // in this cell, in order: the survey, landmarks, and the points at which fits have failed

@@ -35,7 +35,7 @@ func (r *run) at(x, dx float64) float64 {
 	switch size := math.Abs(y); {
 	case size <= r.size:
 	case size <= largestValue:
-		r.size = size
+		r.size, r.peakAt = size, x+dx
 	case finite.Is(y):
 		r.fail(x+dx, fault.New(r.Op, fault.TooLarge, "the function is %v at x = %v; the limit is %v", y, x+dx, largestValue))
 		return 0

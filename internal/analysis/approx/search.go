@@ -25,7 +25,7 @@ func (r *run) searchIfFlat() {
 		}
 		// A formula may well be 0/0 so close to 0 or an end.
 		if y := r.formula.at(x); math.Abs(y-level) > slack && math.Abs(y) <= largestValue && x != r.Mesh.Break(r.Mesh.Find(x)) {
-			r.surveyed, r.size = append(r.surveyed, sample{x, y}), max(r.size, math.Abs(y))
+			r.surveyed = append(r.surveyed, sample{x, r.at(x, 0)})
 		}
 	}
 	const ratio = 1.02
