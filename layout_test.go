@@ -31,7 +31,7 @@ var mayImport = []struct{ layer, below string }{
 	{"gpu", "base mesh engine device"},
 	{"ppoly", "base mesh basis engine device core analysis store gpu"},
 	{"ppoly/*", "base mesh basis solve notebook engine device core analysis store gpu ppoly"},
-	{"display", "base basis notebook core gpu ppoly *"},
+	{"display", "base basis notebook engine core gpu ppoly *"},
 	{"internal/launch", "base notebook"},
 }
 

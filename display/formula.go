@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -65,6 +67,13 @@ func (n notation) cases(f ppoly.Poly) []string {
 		}
 		where := strings.Join([]string{n.number(position(lo)), n.atMost, "x", below, n.number(position(hi))}, " ")
 		cases = append(cases, fmt.Sprintf(n.when, n.polynomial(shownCoeffs(f, i), n.variable(f, i)), where))
+	}
+	switch lo, hi := shownBreak(f, 0), shownBreak(f, f.Len()); (*core.Func)(&f).Outside() {
+	case engine.Unknown:
+		return cases
+	case engine.Cumulative:
+		total := n.polynomial([]float64{f.At(math.Inf(1))}, "")
+		return append(cases, fmt.Sprintf(n.when, "0", "x < "+n.number(position(lo))), fmt.Sprintf(n.when, total, "x > "+n.number(position(hi))))
 	}
 	return append(cases, n.otherwise)
 }

@@ -4,11 +4,13 @@
 #include "legendre.cuh"
 #include "mesh.cuh"
 
-enum { ZERO, EXTRAPOLATE, CLAMP, PERIODIC };
+enum { ZERO, EXTRAPOLATE, CLAMP, PERIODIC, UNKNOWN, CUMULATIVE };
 
 // The point of [lo, hi] that stands for x: see engine.Outside.Point.
 __device__ inline double stand_in(double x, double lo, double hi) {
-  if (OUTSIDE == ZERO || x >= lo && x < hi || x != x) return x;
+  if (OUTSIDE == ZERO) return x;
+  if (OUTSIDE >= UNKNOWN) return x < lo ? lo : x > hi ? hi : x;
+  if (x >= lo && x < hi || x != x) return x;
   if (OUTSIDE == CLAMP) return fmin(fmax(x, lo), hi);
   if (isinf(x)) return quiet_nan();
   if (OUTSIDE == EXTRAPOLATE) return x;
@@ -30,7 +32,8 @@ __device__ inline double2 coefficients(const double* __restrict__ rows, i64 cell
 #endif
 }
 
-__device__ inline double value_at(double x, const Mesh& m, const double* __restrict__ rows) {
+__device__ inline double value_at(double x, const Mesh& m, double2 reach, const double* __restrict__ rows) {
+  bool none = OUTSIDE == UNKNOWN ? x < reach.x || x > reach.y : OUTSIDE == CUMULATIVE && x < m.lo;
   x = stand_in(x, m.lo, m.hi);
   double t;
   i64 cell = m.locate(x, t);
@@ -40,6 +43,7 @@ __device__ inline double value_at(double x, const Mesh& m, const double* __restr
     return k % 2 ? pair.y : pair.x;
   });
   if (OUTSIDE == ZERO && (x < m.lo || x > m.hi)) return 0;
+  if (none) return OUTSIDE == UNKNOWN ? quiet_nan() : 0;
   return WIDTH == 1 && x != x ? x : value;
 }
 
@@ -47,11 +51,11 @@ __device__ inline double value_at(double x, const Mesh& m, const double* __restr
 
 // One thread for each value. A member's values may start at an odd index, so they are not moved in pairs.
 KERNEL evaluate(double* dst, i64 dst_stride, const double* xs, i64 xs_stride, i64 count, i64 n,
-                const double* __restrict__ rows, i64 stride, MESH_PARAMS(m)) {
+                const double* __restrict__ rows, i64 stride, MESH_PARAMS(m), double reach_lo, double reach_hi) {
   MESH(m);
   m.kind = KIND;
   auto [member, i] = item_at(thread_index(), count, n);
-  if (i < n) dst[member * dst_stride + i] = value_at(xs[member * xs_stride + i], m, rows + member * stride);
+  if (i < n) dst[member * dst_stride + i] = value_at(xs[member * xs_stride + i], m, {reach_lo, reach_hi}, rows + member * stride);
 }
 
 #else
@@ -64,13 +68,13 @@ __device__ inline void load_points(double2* x, const double* xs, i64 first, i64 
 }
 
 // A point waits for memory twice, for itself and for its row. Full occupancy hides that latency, but leaves 32 registers
-// for each thread: enough for a narrow row on a dyadic mesh, with zero outside.
-#if !defined(PITCH) && __CUDA_ARCH__ == 900 && WIDTH <= 8 && KIND == 0 && OUTSIDE == 0
+// for each thread: enough for a narrow row on a dyadic mesh, that is zero or unknown outside.
+#if !defined(PITCH) && __CUDA_ARCH__ == 900 && WIDTH <= 8 && KIND == 0 && (OUTSIDE == 0 || OUTSIDE == 4)
 #undef KERNEL
 #define KERNEL extern "C" __global__ __launch_bounds__(THREADS, 2048 / THREADS) void
 #endif
 
-KERNEL evaluate(double* dst, const double* xs, i64 n, const double* __restrict__ rows, MESH_PARAMS(m)) {
+KERNEL evaluate(double* dst, const double* xs, i64 n, const double* __restrict__ rows, MESH_PARAMS(m), double reach_lo, double reach_hi) {
   MESH(m);
   m.kind = KIND;
   i64 first = (i64)blockIdx.x * (THREADS * PAIRS) + threadIdx.x, stride = (i64)gridDim.x * (THREADS * PAIRS);
@@ -80,7 +84,7 @@ KERNEL evaluate(double* dst, const double* xs, i64 n, const double* __restrict__
   for (int i = threadIdx.x; i < m.n * WIDTH; i += THREADS) ((double*)shared_rows)[i / WIDTH * 2 * PITCH + i % WIDTH] = rows[i];
   __syncthreads();
 #endif
-  if (first == 0 && n % 2 == 1) dst[n - 1] = value_at(xs[n - 1], m, rows);
+  if (first == 0 && n % 2 == 1) dst[n - 1] = value_at(xs[n - 1], m, {reach_lo, reach_hi}, rows);
   for (; first < n / 2; first += stride) {
 #pragma unroll
     for (int p = 0; p < PAIRS; p++) x[p] = next[p];
@@ -90,7 +94,7 @@ KERNEL evaluate(double* dst, const double* xs, i64 n, const double* __restrict__
 #pragma unroll
     for (int p = 0; p < PAIRS; p++)
       if (first + p * THREADS < n / 2)
-        __stcs((double2*)dst + first + p * THREADS, make_double2(value_at(x[p].x, m, rows), value_at(x[p].y, m, rows)));
+        __stcs((double2*)dst + first + p * THREADS, make_double2(value_at(x[p].x, m, {reach_lo, reach_hi}, rows), value_at(x[p].y, m, {reach_lo, reach_hi}, rows)));
 #ifndef PITCH
     break;  // the grid covers all points
 #endif

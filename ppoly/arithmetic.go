@@ -10,12 +10,13 @@ import (
 
 // Add returns f(x) + q(x), of the higher degree, on the finer mesh across both supports.
 // Meshes that do not nest are merged, as are dyadic ones whose common mesh would be mostly wasted.
+// If both are known only on their intervals, it panics unless those are the same, or only touch.
 func (f Poly) Add(q Poly) Poly { return Poly(f.core().Plus("Add", 1, q.core())) }
 
 // Sub returns f(x) − q(x), on the same mesh as [Poly.Add].
 func (f Poly) Sub(q Poly) Poly { return Poly(f.core().Plus("Sub", -1, q.core())) }
 
-// AddScalar returns f(x) + c on f's mesh. Outside it the result is still zero. It panics if c is not finite.
+// AddScalar returns f(x) + c on f's mesh. The result is known only there. It panics if c is not finite.
 func (f Poly) AddScalar(c float64) Poly {
 	const op = "AddScalar"
 	finite.Argument(op, "the constant", c)
@@ -31,7 +32,7 @@ func (f Poly) MulScalar(c float64) Poly {
 
 // Combine returns the linear combination Σ weights[i]·terms[i]. It makes one pass, so many small terms cost
 // their own cells and the result's, and not the product of the two as a chain of Add would.
-// It panics if the lengths differ or a weight is not finite.
+// It panics if the lengths differ or a weight is not finite, and where [Poly.Add] would.
 func Combine(weights []float64, terms []Poly) Poly {
 	const op = "Combine"
 	if len(weights) != len(terms) {

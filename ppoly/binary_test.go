@@ -42,7 +42,14 @@ func TestBinaryChecksWhatTheChecksumCovers(t *testing.T) {
 		value any
 		word  string
 	}{
-		{"dyadic", 8, uint32(2), "version 2"},
+		{"dyadic", 8, uint32(3), "version 3"},
+		{"dyadic", 8, uint32(0), "version 0"},
+		{"dyadic", 72, int32(3), "meaning 3"},
+		{"dyadic", 76, int32(257), "continuity 257"},
+		{"dyadic", 80, int64(-1), "header announces"},
+		{"dyadic", 80, int64(1<<61 + 1), "header announces"},
+		{"inherited", 192, bits(5), "inherited error runs from 5"},
+		{"inherited", 216, bits(-1), "has the size -1"},
 		{"dyadic", 12, uint16(3), "kind of mesh 3"},
 		{"zero", 14, uint16(256), "degree 256"},
 		{"dyadic", 16, uint64(1 << 60), "1152921504606846976 cells"},
@@ -52,8 +59,8 @@ func TestBinaryChecksWhatTheChecksumCovers(t *testing.T) {
 		{"dyadic", 32, uint64(math.MaxInt64), "before its start"},
 		{"uniform", 48, bits(0.2), "do not fill"},
 		{"uniform", 40, bits(math.NaN()), "do not fill"},
-		{"listed", 80, bits(-1), "must increase"},
-		{"dyadic", 104, bits(math.Inf(1)), "coefficient 1 of row 1"},
+		{"listed", 96, bits(-1), "must increase"},
+		{"dyadic", 120, bits(math.Inf(1)), "coefficient 1 of row 1"},
 	} {
 		data := ppoly.Must(fileGolden()[c.kind].MarshalBinary())
 		ppoly.Must(binary.Encode(data[c.at:], binary.LittleEndian, c.value))

@@ -4,6 +4,6 @@ package ppoly
 func (f Poly) D() Poly { return Poly(f.core().Derivative("D")) }
 
 // Antiderivative returns F(x) = ∫ f(s) ds from the left end to x, which is continuous and one degree higher.
-// It lies on the same mesh, so like every Poly it is zero to the right of that, and not the integral of f.
-// To carry it further, widen f first with [Poly.Segment].
+// If f is zero outside its bounds, F is 0 to their left and the whole integral to their right, but in further algebra it
+// counts as known only on its interval. To carry it further there, widen f first with [Poly.Segment].
 func (f Poly) Antiderivative() Poly { return Poly(f.core().Antiderivative("Antiderivative")) }

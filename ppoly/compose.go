@@ -6,7 +6,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// Compose returns g(f(x)) on f's bounds, as [Approximate] would build it; outside them it is zero, whatever g(0) is.
+// Compose returns g(f(x)) on f's bounds, as [Approximate] would build it. It is known only there.
 // It keeps f's breakpoints and adds those that g calls for. It resolves g on f's range first, and so finds every feature
 // that Approximate finds in g, however briefly f visits it. It calls g from the calling goroutine only.
 // Where f leaves g's domain by no more than its own rounding, as a square may dip below 0, it is moved back in.
@@ -19,7 +19,8 @@ func (f Poly) Compose(g func(float64) float64, opts ...Option) (Poly, error) {
 }
 
 // Div returns f(x)/q(x) on f's bounds, as [Approximate] would build it. It keeps the breakpoints of both.
-// A zero of q there is an [ErrInvalid] that says where, even if f shares it; q is zero outside its own bounds.
+// A zero of q there is an [ErrInvalid] that says where, even if f shares it, and so is a q that does not
+// cover f's bounds.
 func (f Poly) Div(q Poly, opts ...Option) (Poly, error) {
 	const op = "Div"
 	return fault.Try(op, func() Poly {

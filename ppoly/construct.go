@@ -78,5 +78,5 @@ func BSpline(order int) Poly {
 		}
 		rows = next
 	}
-	return Poly(core.Computed(op, Piece{B: order}.mesh(op), rows, order))
+	return Poly(core.Computed(op, Piece{B: order}.mesh(op), rows, order).WithContinuity(order - 1))
 }

@@ -82,7 +82,7 @@ func TestSamplesStayEvenThroughOtherOperations(t *testing.T) {
 		{"running sum", runningSum(0, 0.1, cells), 0.1, 1e-10},
 		{"later running sum", runningSum(970, 0.1, cells), 0.1, 1e-9},
 	} {
-		f, lo, h := rippleOn(c.x), c.x[0], c.step
+		f, lo, h := rippleOn(c.x).ZeroOutside(), c.x[0], c.step
 		lattice := ppoly.Must(spline.Uniform(lo, h, ripple(cells+1), 3, filter.Mirror))
 		moved := f.Shift(-lo)
 		for name, g := range map[string]struct {

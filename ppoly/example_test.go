@@ -64,7 +64,7 @@ func ExamplePoly_Antiderivative() {
 	fmt.Printf("%.4g\n", hat.Antiderivative().Batch([]float64{1, 2, 3}))
 	fmt.Printf("%.4g\n", hat.Segment(ppoly.Piece{B: 5}).Antiderivative().At(3))
 	// Output:
-	// [0.5 1 0]
+	// [0.5 1 1]
 	// 1
 }
 

@@ -7,7 +7,10 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 )
 
-// Extension evaluates a Poly that is continued beyond its bounds, where the Poly itself is zero.
+// ZeroOutside returns f as a function that is zero outside its bounds. It shares f's coefficients.
+func (f Poly) ZeroOutside() Poly { return Poly(f.core().WithOutside(engine.Zero)) }
+
+// Extension evaluates a Poly that is continued beyond its bounds.
 // It shares the Poly's coefficients, and is as fast to evaluate.
 type Extension struct {
 	f       Poly

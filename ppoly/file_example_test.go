@@ -32,7 +32,7 @@ func ExampleLoad() {
 
 func ExamplePoly_MarshalJSON() {
 	fmt.Printf("%s\n", ppoly.Must(json.Marshal(ppoly.Box(0, 1))))
-	// Output: {"format":"ppoly","version":1,"degree":0,"piece":{"D":0,"A":0,"B":1},"legendre":[[1]]}
+	// Output: {"format":"ppoly","version":2,"degree":0,"piece":{"D":0,"A":0,"B":1},"outside":"zero","continuity":0,"legendre":[[1]]}
 }
 
 func ExamplePoly_UnmarshalJSON() {

@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/core/inherited"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -63,7 +65,8 @@ func fileIdentical(t testing.TB, name string, got, want ppoly.Poly) {
 		if m.N == 0 {
 			m.Step = 0 // the zero value has none
 		}
-		return fmt.Sprintf("%+v degree %d %v %v", m, f.Degree(), f.Breaks(), f.Legendre())
+		return fmt.Sprintf("%+v degree %d %v %v, outside %v, %v, %v", m, f.Degree(), f.Breaks(), f.Legendre(),
+			(*core.Func)(&f).Outside(), (*core.Func)(&f).Continuity(), (*core.Func)(&f).Inherited())
 	}
 	if a, b := describe(got), describe(want); a != b {
 		t.Errorf("%s: got %.400s\nwant %.400s", name, a, b)
@@ -96,14 +99,19 @@ func fileExercise(t *testing.T, f ppoly.Poly) {
 	fileIdentical(t, "JSON", viaJSON, f)
 }
 
-// fileGolden returns the functions in testdata/golden. Those files stand for what users have saved: never rewrite them.
+// fileGolden returns the functions in testdata/golden/2, of which the first four are in testdata/golden in version 1.
+// Those files stand for what users have saved: never rewrite them.
 func fileGolden() map[string]ppoly.Poly {
 	rows := [][]float64{{1, 0.5, -0.25}, {-2, 0, 0.125}, {0.75, 3, 1}}
+	listed := core.Func(ppoly.Must(ppoly.FromBreaksLegendre([]float64{-1, 0.3, 0.5, 4}, rows)))
+	stored := &inherited.Error{Breaks: []float64{-1, 0.5, 4}, Sizes: []inherited.Sizes{{1e-9, 1e-8, 1e-7, 1e-6}, {1e-3, 0, 0, 0}}}
 	return map[string]ppoly.Poly{
-		"dyadic":  ppoly.Must(ppoly.FromLegendre(ppoly.Piece{D: 1, A: -1, B: 2}, rows)),
-		"uniform": ppoly.Must(ppoly.FromLegendre(ppoly.Piece{A: 2, B: 5}, rows)).Stretch(0.1).Shift(1),
-		"listed":  ppoly.Must(ppoly.FromBreaksLegendre([]float64{-1, 0.3, 0.5, 4}, rows)),
-		"zero":    {},
+		"dyadic":     ppoly.Must(ppoly.FromLegendre(ppoly.Piece{D: 1, A: -1, B: 2}, rows)),
+		"uniform":    ppoly.Must(ppoly.FromLegendre(ppoly.Piece{A: 2, B: 5}, rows)).Stretch(0.1).Shift(1),
+		"listed":     ppoly.Poly(listed),
+		"zero":       {},
+		"cumulative": ppoly.Poly(core.Func(ppoly.Must(ppoly.FromLegendre(ppoly.Piece{B: 2}, [][]float64{{1, 1}, {3, 1}}))).WithOutside(engine.Cumulative).WithContinuity(1)),
+		"inherited":  ppoly.Poly(listed.WithOutside(engine.Unknown).WithInherited(stored)),
 	}
 }
 
@@ -128,10 +136,32 @@ func TestGoldenFilesLoad(t *testing.T) {
 	}
 }
 
+func TestGoldenFilesKeepTheirMeaningOutside(t *testing.T) {
+	for kind, f := range fileGolden() {
+		for _, extension := range fileExtensions {
+			g := fileLoaded(t, "testdata/golden/2/"+kind+extension)
+			if extension != ".npz" {
+				fileIdentical(t, kind+extension, g, f)
+			}
+			for _, x := range []float64{-9, 0.4, 1.25, 9} {
+				nearOrNaN(t, kind+extension, g.At(x), f.At(x), 1e-13)
+			}
+			if (*core.Func)(&f).Outside() != engine.Zero {
+				continue
+			}
+			want := 0.0
+			if extension == ".npz" { // an archive with no comment may be anybody's fit
+				want = math.NaN()
+			}
+			nearOrNaN(t, "version 1 of "+kind+extension, fileLoaded(t, "testdata/golden/"+kind+extension).At(9), want, 0)
+		}
+	}
+}
+
 func TestSaveWritesTheGoldenBytes(t *testing.T) {
 	for kind, f := range fileGolden() {
 		for _, extension := range fileExtensions {
-			if got := fileBytes(t, fileSaved(t, f, extension)); !bytes.Equal(got, fileBytes(t, "testdata/golden/"+kind+extension)) {
+			if got := fileBytes(t, fileSaved(t, f, extension)); !bytes.Equal(got, fileBytes(t, "testdata/golden/2/"+kind+extension)) {
 				t.Errorf("%s%s changed to %q", kind, extension, got)
 			}
 		}

@@ -6,10 +6,10 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 )
 
-// Integral returns ∫ f(x) dx over the whole line.
+// Integral returns ∫ f(x) dx over f's bounds.
 func (f Poly) Integral() float64 { return f.core().Integrals("Integral", math.Inf(-1), math.Inf(1))[0] }
 
-// IntegralOver returns ∫ f(x) dx over the interval of p. It panics if p is invalid.
+// IntegralOver returns ∫ f(x) dx over the interval of p. It panics if p is invalid, or reaches where f is not known.
 func (f Poly) IntegralOver(p Piece) float64 {
 	const op = "IntegralOver"
 	m := p.mesh(op)
@@ -17,7 +17,7 @@ func (f Poly) IntegralOver(p Piece) float64 {
 }
 
 // IntegralBetween returns ∫ f(x) dx from lo to hi. Reversed limits change the sign, and infinite ones are fine.
-// It panics if a limit is NaN.
+// It panics if a limit is NaN, or is finite and lies where f is not known.
 func (f Poly) IntegralBetween(lo, hi float64) float64 {
 	const op = "IntegralBetween"
 	if math.IsNaN(lo) || math.IsNaN(hi) {

@@ -2,8 +2,8 @@ package ppoly
 
 import "github.com/piecewisepoly/piecewise/internal/analysis/roots"
 
-// Limits returns the one-sided limits f(x−) and f(x+). They differ only at a breakpoint, and are 0 on the outer side
-// of a bound. Both are NaN at NaN.
+// Limits returns the one-sided limits f(x−) and f(x+). They differ only at a breakpoint, and on the outer side of a
+// bound they are what f is outside. Both are NaN at NaN.
 func (f Poly) Limits(x float64) (left, right float64) { return f.core().Limits("Limits", x) }
 
 // DerivativeAt returns the derivative of order n at x: what n calls of [Poly.D] and then [Poly.At] would give, from
@@ -18,6 +18,6 @@ type Jump struct{ X, Left, Right float64 }
 // ChangesSign reports whether the jump passes over zero.
 func (j Jump) ChangesSign() bool { return min(j.Left, j.Right) < 0 && max(j.Left, j.Right) > 0 }
 
-// Jumps returns the breakpoints at which f jumps by more than rounding, in order. Since f is zero outside the bounds,
+// Jumps returns the breakpoints at which f jumps by more than its error, in order. If f is zero outside its bounds,
 // they count too. A side that is zero to within rounding is given as 0.
 func (f Poly) Jumps() []Jump { return roots.Jumps[Jump]("Jumps", f.core()) }

@@ -57,7 +57,7 @@ func npzEvaluator(t *testing.T, path string) func(float64) float64 {
 // The values come from testdata/scipy/generate.py. Those for the golden files show that SciPy reads what Save writes.
 func TestNPZAgreesWithSciPy(t *testing.T) {
 	var files map[string]struct{ Breaks, X, Y []float64 }
-	if err := json.Unmarshal(fileBytes(t, "testdata/scipy/values.json"), &files); err != nil || len(files) != 16 {
+	if err := json.Unmarshal(fileBytes(t, "testdata/scipy/values.json"), &files); err != nil || len(files) != 22 {
 		t.Fatal(len(files), err)
 	}
 	for name, want := range files {
@@ -68,7 +68,7 @@ func TestNPZAgreesWithSciPy(t *testing.T) {
 		agreeAt(t, name, want.X, f, func(x float64) float64 { return want.Y[slices.Index(want.X, x)] }, 1e-14)
 	}
 	for kind, f := range fileGolden() {
-		want := files["golden/"+kind+".npz"]
+		want := files["golden/2/"+kind+".npz"]
 		agreeAt(t, kind, want.X, f, func(x float64) float64 { return want.Y[slices.Index(want.X, x)] }, 1e-14)
 	}
 }

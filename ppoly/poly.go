@@ -21,7 +21,11 @@ import (
 //
 //	f(x) = Σ_k c[i][k]·t^k,  t = (x − x_i)/(x_{i+1} − x_i),  for x in [x_i, x_{i+1}),
 //
-// on breakpoints x_0 < … < x_n, and zero outside them. The last cell is closed.
+// on breakpoints x_0 < … < x_n. The last cell is closed.
+//
+// Outside its bounds a Poly is either zero, as a B-spline is, or unknown, as a curve fitted to data is. Interpolants,
+// fits, approximations and solutions are known only on their intervals: there [Poly.At] gives NaN, and algebra that
+// would need those values is an error. [Poly.ZeroOutside] says that such a function is zero there after all.
 //
 // A Poly is a small, immutable value that goroutines may share. The zero value is the zero function, with no cells.
 // It stores Legendre coefficients, which stay accurate at any degree, and converts to powers only when asked.

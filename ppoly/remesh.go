@@ -3,6 +3,7 @@ package ppoly
 import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
@@ -20,7 +21,7 @@ func (f Poly) Upscale(n int) Poly {
 func (f Poly) Segment(p Piece) Poly {
 	const op = "Segment"
 	window := p.mesh(op)
-	return Poly(f.core().Remeshed(op, core.CommonMesh(op, f.cells(), &window, mesh.Second)))
+	return Poly(f.core().Remeshed(op, core.CommonMesh(op, f.cells(), &window, mesh.Second)).WithOutside(engine.Zero))
 }
 
 // Restrict returns the function that is f on [lo, hi], and zero elsewhere. Its mesh is the part of f's that lies

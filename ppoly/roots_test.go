@@ -270,7 +270,7 @@ func TestPlateaus(t *testing.T) {
 }
 
 func TestRootsIgnoreTheNoiseOfAnFFT(t *testing.T) {
-	bump := ppoly.BSpline(12).Upscale(5)
+	bump := ppoly.BSpline(12).Upscale(11) // too many cells for the direct sum
 	f := bump.Convolution(bump)
 	for _, x := range f.Roots() {
 		if x != 0 && x != 24 {

@@ -5,6 +5,7 @@ import (
 )
 
 // Trim returns f without the cells at either end on which it is negligible, and a bound on max |f − g|.
+// The result is zero outside its bounds.
 //
 // The tolerance is relative to max |f|, and the bound is absolute and at most their product. Tolerance 0 drops only
 // cells that are exactly zero. It panics if the tolerance is negative or not finite.

@@ -33,17 +33,23 @@ func (f *Func) Derivative(op string) Func {
 	} else {
 		s.PerWidth = f.mesh
 	}
-	return f.stencil(op, f.mesh, max(1, f.degree), 0, scale, s)
+	g := f.stencil(op, f.mesh, max(1, f.degree), 0, scale, s)
+	return g.WithOutside(outsideOf(f)).WithContinuity(f.Continuity() - 1).WithInherited(f.Inherited().Derivative())
 }
 
 // Antiderivative returns the integral of f from the left end, on the same mesh.
 func (f *Func) Antiderivative(op string) Func {
 	fault.Check(op, legendre.CheckDegree(f.degree+1))
 	if f.mesh.N == 0 {
-		return empty(f.mesh, f.Count(), f.degree+1)
+		return empty(f.mesh, f.Count(), f.degree+1).Like(f)
+	}
+	outside := engine.Cumulative
+	if f.OnlyInside() {
+		outside = engine.Unknown
 	}
 	job := device.Start(op, work(f.Count(), f.mesh.N, f.Width()), f.data)
 	dst := alloc(job, f.Count(), f.mesh.N, f.Width()+1)
 	job.Check(job.Engine().Accumulate(dst, f.rows(job), f.mesh))
-	return result(job, f.mesh, dst, 2*f.bound*(f.mesh.Hi-f.mesh.Lo))
+	g := result(job, f.mesh, dst, 2*f.bound*(f.mesh.Hi-f.mesh.Lo))
+	return g.WithOutside(outside).WithContinuity(f.Continuity() + 1).WithInherited(f.Inherited().Antiderivative(f.mesh.Hi))
 }

@@ -3,6 +3,7 @@ package core
 import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/core/inherited"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -38,8 +39,15 @@ func (f *Func) ConvolveEven(op string, q *Func, allowFFT bool) (Func, bool) {
 	rowsA, rowsB := f.whole(job, &a), q.whole(job, &b)
 	job.Check(job.Engine().Convolve(dst, rowsA, rowsB, step, fft))
 	ends.sumDirectly(job, dst, rowsA, rowsB, step)
+	// The bound must also cover the FFT's intermediate values. Each of its three transforms can multiply by its length.
 	cells := 4 * float64(target.N)
-	return result(job, target, dst, f.refinedBound()*q.refinedBound()*float64(pairs)*cells*cells*cells*max(1, step)), true
+	bound := f.refinedBound() * q.refinedBound() * float64(pairs) * cells * cells * cells * max(1, step)
+	return result(job, target, dst, bound).AsConvolution(op, f, q).withConvolutionRounding(op, fft, ends), true
+}
+
+// AsConvolution returns f with the traits of a∗b.
+func (f Func) AsConvolution(op string, a, b *Func) Func {
+	return f.WithContinuity(1).WithInherited(inheritedByProduct(op, a, b, (*inherited.Error).Convolved))
 }
 
 // whole returns f's rows on a refinement of its whole mesh.

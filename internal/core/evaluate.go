@@ -2,6 +2,7 @@ package core
 
 import (
 	"math"
+	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
@@ -14,6 +15,9 @@ import (
 
 // At returns a single function's value at x.
 func (f *Func) At(op string, x float64, outside engine.Outside) float64 {
+	if f.mesh.N == 0 && f.OnlyInside() {
+		return math.NaN() // there is nothing to continue
+	}
 	cell, t, value, inside := cpu.Place(&f.mesh, x, outside)
 	if !inside {
 		return value
@@ -23,15 +27,15 @@ func (f *Func) At(op string, x float64, outside engine.Outside) float64 {
 
 // Limits returns a single function's one-sided limits at x.
 func (f *Func) Limits(op string, x float64) (left, right float64) {
-	m, value := &f.mesh, f.At(op, x, engine.Zero)
+	m, value := &f.mesh, f.At(op, x, f.outside)
 	if m.N == 0 || !(x >= m.Lo && x <= m.Hi) {
 		return value, value
 	}
 	switch cell, _ := m.Locate(x); x {
 	case m.Lo:
-		return 0, value
+		return f.At(op, math.Inf(-1), f.outside), value
 	case m.Hi:
-		return value, 0
+		return value, f.At(op, math.Inf(1), f.outside)
 	case m.Break(cell):
 		return legendre.Eval(f.ReadRow(op, cell-1), 1), value
 	}
@@ -44,12 +48,17 @@ func (f *Func) DerivativeAt(op string, n int, x float64) float64 {
 	switch {
 	case n < 0:
 		panic(fault.New(op, fault.Invalid, "the order %d is negative", n))
-	case n == 0 || m.N == 0 || !(x >= m.Lo && x <= m.Hi):
-		return f.At(op, x, engine.Zero)
-	case n > f.degree:
-		return 0
+	case n == 0:
+		return f.At(op, x, f.outside)
 	}
-	cell, t := m.Locate(x)
+	outside := f.outside
+	if outside == engine.Cumulative {
+		outside = engine.Zero // it is constant on either side
+	}
+	cell, t, value, inside := cpu.Place(m, x, outside)
+	if !inside || n > f.degree {
+		return value
+	}
 	// Exponents are kept apart, since the factors may overflow where their product does not.
 	value, exponent := math.Frexp(legendre.EvalDerived(f.ReadRow(op, cell), n, t))
 	width, widthExponent := math.Frexp(m.Width(cell))
@@ -61,12 +70,13 @@ func (f *Func) DerivativeAt(op string, n int, x float64) float64 {
 	return finite.Result(op, math.Ldexp(value, exponent))
 }
 
-// evaluable replaces a function without cells, which the engines cannot evaluate, by one cell of zeros.
+// evaluable replaces a function without cells, which the engines cannot evaluate, by a constant that has the same values.
 func (f *Func) evaluable(op string, outside engine.Outside) (Func, engine.Outside) {
 	if f.mesh.N > 0 {
 		return *f, outside
 	}
-	return Computed(op, mesh.Mesh{N: 1, Step: 1, Hi: 1}, make([]float64, f.Count()), 1), engine.Zero
+	constant := slices.Repeat([]float64{f.At(op, 0, outside)}, f.Count())
+	return Func{mesh: mesh.Mesh{N: 1, Step: 1, Hi: 1}, lastMember: f.lastMember, data: device.FromHost(constant, 1)}, engine.Clamp
 }
 
 // EvaluateInto sets dst[i] to a single function's value at xs[i]. dst may be xs.

@@ -1,5 +1,5 @@
-// Package core holds the one type under every function in this module, and its exact algebra, written once for both
-// devices.
+// Package core holds the type under every public function type, and its exact algebra. What runs on both devices
+// is written once.
 //
 // A public type such as ppoly.Poly is declared as a Func, so any package of the module converts between the two for
 // free. Operations take the name of the user's call, and panic with a fault.Error in that name.
@@ -7,12 +7,17 @@ package core
 
 import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/core/inherited"
 	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 // Func is one or more piecewise polynomials, its members, on one mesh and of one degree. It is immutable.
 // Its Legendre coefficients are stored as [member][cell][coefficient]. The zero value is one member with no cells.
+//
+// It also has three traits: what it is outside its bounds, how continuous it is known to be, and what error it has
+// inherited. Every operation sets those of its result.
 //
 // Operations act on each member. Where there are two operands, one with a single member meets every member of the other.
 type Func struct {
@@ -23,6 +28,9 @@ type Func struct {
 	lastMember int
 	data       *device.Data // nil if there is no cell
 	bound      float64
+	continuity int16
+	outside    engine.Outside
+	inherited  func() *inherited.Error // nil if f is exact
 }
 
 // Mesh returns the breakpoints, read-only.

@@ -14,8 +14,10 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// Integrals returns each member's integral over the part of [lo, hi] that has cells.
+// Integrals returns each member's integral over the part of [lo, hi] that has cells. It panics if a finite limit
+// lies where f is not known.
 func (f *Func) Integrals(op string, lo, hi float64) []float64 {
+	f.checkLimits(op, lo, hi)
 	m, sums := &f.mesh, make([]float64, f.Count())
 	if lo, hi = max(lo, m.Lo), min(hi, m.Hi); lo >= hi {
 		return sums

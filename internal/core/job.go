@@ -49,9 +49,9 @@ func overflow(op string) error {
 	return fault.New(op, fault.TooLarge, "the result's coefficients overflow float64")
 }
 
-// stretchLength returns how many cells of a result to make at a time, so that scratch of their size is a small share
-// of it. A stretch is long enough to repay waking the cores or launching a kernel, and starts at an even row.
-func stretchLength(job device.Job, dst engine.Rows) int {
+// batchLength returns how many cells of a result to make at a time, so that scratch of their size is a small share
+// of it. A batch is long enough to repay waking the cores or launching a kernel, and starts at an even row.
+func batchLength(job device.Job, dst engine.Rows) int {
 	leastValues := 1 << 17
 	if job.OnGPU() {
 		leastValues = 1 << 22
@@ -59,7 +59,7 @@ func stretchLength(job device.Job, dst engine.Rows) int {
 	return min(dst.Len, (max(leastValues/dst.Width, dst.Len/32)+63)&^63)
 }
 
-// ones returns so many rows of the constant 1.
+// ones returns so many rows of the constant 1, as the breakpoints of a mesh whose step is 0.
 func ones(job device.Job, cells int) engine.Rows {
 	rows := job.Alloc(cells, 1)
 	job.Check(job.Engine().Ramp(rows, mesh.Mesh{Kind: mesh.Uniform, N: cells, Origin: 1, Lo: 1, Hi: 1}))

@@ -125,6 +125,7 @@ var operations = []operation{
 	{"Norms that overflow", nil, func(f, _ *core.Func) core.Func { g := f.Times(op, 1e150); return column(g.Norms(op), f.Count()) }},
 	{"Dots", nil, func(f, q *core.Func) core.Func { dots := f.Dots(op, moved(q)); return column(dots, len(dots)) }},
 	{"Evaluate", nil, evaluation(37, engine.Zero)},
+	{"Evaluate cumulatively", nil, evaluation(9, engine.Cumulative)},
 	{"Evaluate periodically", nil, evaluation(8, engine.Periodic)},
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/core/inherited"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -16,13 +17,18 @@ func (f *Func) Mul(op string, q *Func) Func {
 	fault.Check(op, legendre.CheckDegree(degree))
 	target := CommonMesh(op, &f.mesh, &q.mesh, mesh.Overlap)
 	if target.N == 0 {
-		return empty(target, count, degree)
+		return empty(target, count, degree).WithOutside(outsideOf(f, q))
 	}
 	pairs := f.Width() * q.Width()
 	job := device.Start(op, work(count, target.N, (pairs+1)/2), f.data, q.data)
 	dst := alloc(job, count, target.N, degree+1)
 	eachRun(job, &target, f, q, func(from, to int, a, b engine.Operand) { multiply(job, dst.Slice(from, to), a, b) })
-	return result(job, target, dst, float64(pairs)*f.refinedBound()*q.refinedBound())
+	g := result(job, target, dst, float64(pairs)*f.refinedBound()*q.refinedBound())
+	g.outside, g.continuity = outsideOf(f, q), int16(min(f.ContinuityOn(&target), q.ContinuityOn(&target)))
+	if f.inherited != nil || q.inherited != nil {
+		return g.WithInherited(inheritedByProduct(op, f, q, (*inherited.Error).Times))
+	}
+	return g
 }
 
 // multiply multiplies cell by cell.
@@ -38,14 +44,20 @@ func (f *Func) Pow(op string, n int) Func {
 	case f.degree > 0 && n > legendre.MaxDegree/f.degree:
 		panic(fault.New(op, fault.TooLarge, "power %d of degree %d is above degree %d", n, f.degree, legendre.MaxDegree))
 	case n == 1:
-		return *f
+		return f.Like(f)
 	case f.mesh.N == 0:
-		return empty(f.mesh, f.Count(), n*f.degree)
+		return empty(f.mesh, f.Count(), n*f.degree).Like(f)
 	case n == 0:
 		job := device.Start(op, work(f.Count(), f.mesh.N, 1), f.data)
-		return result(job, f.mesh, ones(job, f.Count()*f.mesh.N).Shaped(f.Count(), f.mesh.N, 1), 1)
+		return result(job, f.mesh, ones(job, f.Count()*f.mesh.N).Shaped(f.Count(), f.mesh.N, 1), 1).WithOutside(outsideOf(f))
 	}
-	return f.power(op, n)
+	g := f.power(op, n).Like(f)
+	if e := f.Inherited(); e != nil {
+		// |f|^(n−1) comes from the power itself: a loose estimate of |f| would be far too loose after being raised.
+		factor := g.magnitude(op).Power(float64(n-1) / float64(n))
+		return g.WithInherited(e.Times(factor).Scaled(float64(n)))
+	}
+	return g
 }
 
 // powerStep makes a power of the given width: by squaring the one before, or else by multiplying it by the base.
@@ -80,7 +92,7 @@ func (f *Func) power(op string, n int) Func {
 	var buffers [2]engine.Rows
 	length, last := dst.Len, len(steps)-1
 	for i := max(last-2, 0); i < last; i++ {
-		length = stretchLength(job, dst)
+		length = batchLength(job, dst)
 		buffers[i%2] = alloc(job, f.Count(), length, steps[i].width)
 	}
 	for from := 0; from < dst.Len; from += length {

@@ -49,7 +49,7 @@ func (f *Func) Project(op string, target mesh.Mesh, degree int) Func {
 			p.project(values[(member*target.N+i)*width:][:width], lo, hi, first, last+1, &room)
 		}
 	})
-	return Computed(op, target, values, width)
+	return Computed(op, target, values, width).WithInherited(f.inheritedOn(&target, degree))
 }
 
 // projector projects a function on one cell at a time.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/core/inherited"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -11,30 +12,30 @@ import (
 
 // Plus returns f + weight·q across both supports.
 func (f *Func) Plus(op string, weight float64, q *Func) Func {
-	return sumOn(op, CommonMesh(op, &f.mesh, &q.mesh, mesh.Span), max(f.degree, q.degree), []float64{1, weight}, []*Func{f, q})
+	return sum(op, CommonMesh(op, &f.mesh, &q.mesh, mesh.Span), max(f.degree, q.degree), []float64{1, weight}, []*Func{f, q})
 }
 
 // Times returns c·f.
 func (f *Func) Times(op string, c float64) Func {
 	if c == 1 {
-		return *f
+		return f.Like(f)
 	}
-	return sumOn(op, f.mesh, f.degree, []float64{c}, []*Func{f})
+	return sum(op, f.mesh, f.degree, []float64{c}, []*Func{f})
 }
 
-// PlusConstant returns f + c on f's mesh.
+// PlusConstant returns f + c on f's mesh. The result is known only there.
 func (f *Func) PlusConstant(op string, c float64) Func {
 	if f.mesh.N == 0 {
-		return *f
+		return f.WithOutside(engine.Unknown)
 	}
 	job := device.Start(op, work(f.Count(), f.mesh.N, f.Width()), f.data)
 	src, dst := f.rows(job), alloc(job, f.Count(), f.mesh.N, f.Width())
-	constant := engine.Operand{Rows: ones(job, stretchLength(job, dst)), Weight: c}
+	constant := engine.Operand{Rows: ones(job, batchLength(job, dst)), Weight: c}
 	for from := 0; from < dst.Len; from += constant.Len {
 		part := dst.Slice(from, min(from+constant.Len, dst.Len))
 		job.Check(job.Engine().Sum(part, []engine.Operand{{Rows: src, Offset: from, Weight: 1}, constant}))
 	}
-	return result(job, f.mesh, dst, f.bound+math.Abs(c))
+	return result(job, f.mesh, dst, f.bound+math.Abs(c)).Like(f).WithOutside(engine.Unknown)
 }
 
 // Combine returns Σ weights[i]·terms[i], in one pass.
@@ -48,7 +49,24 @@ func Combine(op string, weights []float64, terms []*Func) Func {
 	}
 	target, err := mesh.SpanAll(meshes)
 	fault.Check(op, err)
-	return sumOn(op, target, degree, weights, terms)
+	return sum(op, target, degree, weights, terms)
+}
+
+// sum is sumOn with the traits that follow from the terms'.
+func sum(op string, target mesh.Mesh, degree int, weights []float64, terms []*Func) Func {
+	outside, _ := OutsideOfSum(op, &target, terms...)
+	var errors []*inherited.Error
+	continuity := Smooth
+	for i, f := range terms {
+		if continuity = min(continuity, f.ContinuityOn(&target)); f.inherited != nil {
+			errors = append(errors, f.Inherited().Scaled(weights[i]))
+		}
+	}
+	g := sumOn(op, target, degree, weights, terms)
+	if g.outside, g.continuity = outside, int16(continuity); errors != nil {
+		return g.WithInherited(inherited.Sum(errors...))
+	}
+	return g
 }
 
 // coarseTerm is a term of a sum that has to be refined. It covers the result's cells [from, to).
@@ -56,7 +74,7 @@ type coarseTerm struct {
 	index, from, to int
 }
 
-// sumOn returns Σ weights[i]·terms[i] on the target mesh.
+// sumOn returns the rows of Σ weights[i]·terms[i] on the target mesh.
 func sumOn(op string, target mesh.Mesh, degree int, weights []float64, terms []*Func) Func {
 	count, data := 1, make([]*device.Data, 0, 2)
 	for _, f := range terms {

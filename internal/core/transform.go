@@ -15,14 +15,14 @@ import (
 func (f *Func) Translate(op string, k int) Func {
 	g := *f
 	if k == 0 {
-		return g
+		return g.Like(f)
 	}
 	levels := -bits.TrailingZeros(uint(k)) - f.mesh.Level
 	if f.mesh.Kind == mesh.Dyadic && levels > 0 && !mesh.Wasteful(math.Ldexp(float64(f.mesh.N), levels), f.mesh.N) {
 		g = f.Upscale(op, levels)
 	}
 	m, err := g.mesh.Translate(k)
-	return g.movedTo(op, m, err)
+	return g.movedTo(op, m, err, float64(k), 1)
 }
 
 // Dilate returns 2^(d/2)·f(2^d·x).
@@ -32,7 +32,7 @@ func (f *Func) Dilate(op string, d int) Func {
 	if d&1 == 1 {
 		factor = math.Sqrt2
 	}
-	g := f.movedTo(op, m, err)
+	g := f.movedTo(op, m, err, 0, math.Ldexp(1, -d))
 	return g.Times(op, math.Ldexp(factor, d>>1))
 }
 
@@ -40,7 +40,7 @@ func (f *Func) Dilate(op string, d int) Func {
 func (f *Func) Shift(op string, a float64) Func {
 	finite.Argument(op, "the shift", a)
 	m, err := f.mesh.Map(func(x float64) float64 { return x + a }, 1)
-	return f.movedTo(op, m, err)
+	return f.movedTo(op, m, err, a, 1)
 }
 
 // Stretch returns f(x/s).
@@ -54,18 +54,24 @@ func (f *Func) Stretch(op string, s float64) Func {
 		mirror, err := f.mesh.Map(func(x float64) float64 { return -x }, -1) // exact, so no cell collapses
 		fault.Check(op, err)
 		g, s = f.stencil(op, mirror.Mesh, f.Width(), 0, 1, engine.Stencil{Table: legendre.Reflect(f.Width()), Cells: 1, Reverse: true}), -s
+		g = g.WithOutside(f.outside).WithContinuity(f.Continuity()).WithInherited(f.Inherited().Moved(0, -1))
 	}
 	m, err := g.mesh.Map(func(x float64) float64 { return float64(x * s) }, s)
-	return g.movedTo(op, m, err)
+	return g.movedTo(op, m, err, 0, s)
 }
 
 // maxCollapsedShare is how much of a function's length may lie in cells whose ends round to one number when it is moved.
 const maxCollapsedShare = 0x1p-10
 
-// movedTo returns f's rows on the image of its mesh. Cells that rounding has collapsed, such as the narrowest beside a
-// singularity, are dropped if that changes the function no more than moving a breakpoint by rounding does.
-func (f *Func) movedTo(op string, image mesh.Image, err error) Func {
+// movedTo returns f moved to the image of its mesh under x ↦ shift + slope·x.
+func (f *Func) movedTo(op string, image mesh.Image, err error, shift, slope float64) Func {
 	fault.Check(op, err)
+	return f.rowsOn(op, image).WithOutside(outsideOf(f)).WithContinuity(f.Continuity()).WithInherited(f.Inherited().Moved(shift, slope))
+}
+
+// rowsOn returns f's rows on the image of its mesh. Cells that rounding has collapsed, such as the narrowest beside a
+// singularity, are dropped if that changes the function no more than moving a breakpoint by rounding does.
+func (f *Func) rowsOn(op string, image mesh.Image) Func {
 	if len(image.Collapsed) == 0 {
 		return f.withMesh(image.Mesh)
 	}

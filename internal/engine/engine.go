@@ -33,12 +33,17 @@ const (
 	Extrapolate
 	Clamp
 	Periodic
+	Unknown    // NaN, but a point within mesh.Mesh.Reach counts as the end
+	Cumulative // 0 to the left and the end value to the right, as for the integral of a function that is Zero outside
 )
+
+// Continues reports whether the function is continued by [Outside.Point].
+func (o Outside) Continues() bool { return o >= Extrapolate && o <= Periodic }
 
 // Point returns the point of [lo, hi] that stands for x, or x itself if the end cells are to be extended.
 func (o Outside) Point(x, lo, hi float64) float64 {
 	switch {
-	case o == Zero || x >= lo && x < hi:
+	case x >= lo && x < hi:
 		return x
 	case o == Clamp:
 		return min(max(x, lo), hi)

@@ -16,10 +16,10 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// The binary form, which docs/formats.md describes: magic, version, header, listed breakpoints, rows, checksum.
+// The binary form, which docs/formats.md describes: magic, version, header, listed breakpoints, rows,
+// inherited error, checksum.
 const (
 	binaryMagic   = "\x89PPOLY\r\n"
-	binaryVersion = 1
 	headerAt      = len(binaryMagic) + 4
 	checksumBytes = 4
 )
@@ -41,13 +41,33 @@ type binaryHeader struct {
 	Origin, Step, Lo, Hi float64
 }
 
+// binaryTraits follows the header from version 2 on.
+type binaryTraits struct {
+	Outside, Continuity int32
+	Pieces              int64
+}
+
+// errorValues returns how many values the inherited error takes.
+func (t binaryTraits) errorValues() float64 {
+	if t.Pieces == 0 {
+		return 0
+	}
+	return float64(t.Pieces)*float64(1+sizesInPiece) + 1
+}
+
+// binaryFrame is all that comes between the version and the values.
+type binaryFrame struct {
+	binaryHeader
+	binaryTraits
+}
+
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // EncodeBinary returns f in the binary form.
 func EncodeBinary(op string, f *core.Func) []byte {
-	header, breaks := headerOf(f.Mesh(), f.Degree())
+	frame, breaks, errors := frameOf(f)
 	fault.Check(op, limit.Values(f.Len(), f.Width()+1))
-	data := bytes.NewBuffer(make([]byte, 0, headerAt+binary.Size(header)+8*(len(breaks)+f.Data().Size())+checksumBytes))
+	data := bytes.NewBuffer(make([]byte, 0, headerAt+binary.Size(frame)+8*(len(breaks)+len(errors)+f.Data().Size())+checksumBytes))
 	fault.Check(op, writeBinary(op, data, f))
 	return data.Bytes()
 }
@@ -56,13 +76,13 @@ func writeBinary(op string, w io.Writer, f *core.Func) error {
 	if err := limit.Values(f.Len(), f.Width()+1); err != nil { // or Load would refuse the file
 		return err
 	}
-	header, breaks := headerOf(f.Mesh(), f.Degree())
-	part, err := binary.Append(binary.LittleEndian.AppendUint32([]byte(binaryMagic), binaryVersion), binary.LittleEndian, header)
+	frame, breaks, errors := frameOf(f)
+	part, err := binary.Append(binary.LittleEndian.AppendUint32([]byte(binaryMagic), newestVersion), binary.LittleEndian, frame)
 	if err != nil {
 		return err
 	}
 	var checksum uint32
-	for _, all := range [][]float64{breaks, f.Host(op)} {
+	for _, all := range [][]float64{breaks, f.Host(op), errors} {
 		for values := range slices.Chunk(all, valuesAtOnce) {
 			if _, err := w.Write(part); err != nil {
 				return err
@@ -77,8 +97,11 @@ func writeBinary(op string, w io.Writer, f *core.Func) error {
 	return err
 }
 
-func headerOf(m *mesh.Mesh, degree int) (h binaryHeader, breaks []float64) {
-	h = binaryHeader{Degree: uint16(degree), Cells: int64(m.N)}
+// frameOf returns f's frame, and the values that come before and after its rows.
+func frameOf(f *core.Func) (h binaryFrame, breaks, errors []float64) {
+	m := f.Mesh()
+	errors, pieces := inheritedValues(f)
+	h = binaryFrame{binaryHeader{Degree: uint16(f.Degree()), Cells: int64(m.N)}, binaryTraits{int32(outsideCode(f)), int32(f.Continuity()), int64(pieces)}}
 	switch m.Kind {
 	case mesh.Dyadic:
 		h.Kind, h.Level, h.First = dyadicKind, int64(m.Level), int64(m.First)
@@ -87,7 +110,7 @@ func headerOf(m *mesh.Mesh, degree int) (h binaryHeader, breaks []float64) {
 	default:
 		h.Kind, breaks = listedKind, m.List.Breaks
 	}
-	return h, breaks
+	return h, breaks, errors
 }
 
 // DecodeBinary returns the function that EncodeBinary wrote.
@@ -97,7 +120,7 @@ func DecodeBinary(data []byte) (core.Func, error) {
 
 // decodeBinary reads the binary form, of the given size in bytes.
 func decodeBinary(r io.Reader, size int) (core.Func, error) {
-	h, breaks, values, err := readBinary(r, size)
+	h, breaks, values, errors, err := readBinary(r, size)
 	if err != nil {
 		return core.Func{}, err
 	}
@@ -120,12 +143,15 @@ func decodeBinary(r io.Reader, size int) (core.Func, error) {
 	if err == nil {
 		f, err = core.FromLegendre(m, values, width)
 	}
+	if err == nil && h.Pieces > 0 {
+		f, err = withInherited(f, errors[:h.Pieces+1], errors[h.Pieces+1:])
+	}
 	// No release writes a function beyond the limits, so that too is damage.
-	return f, asDamaged(err, fault.Invalid, fault.TooLarge)
+	return f.WithOutside(outsides[h.Outside]).WithContinuity(int(h.Continuity)), asDamaged(err, fault.Invalid, fault.TooLarge)
 }
 
 // readBinary checks the frame, and returns the header and exactly the values that it announces.
-func readBinary(r io.Reader, size int) (h binaryHeader, breaks, values []float64, err error) {
+func readBinary(r io.Reader, size int) (h binaryFrame, breaks, values, errors []float64, err error) {
 	checksum := crc32.New(castagnoli)
 	r = io.TeeReader(r, checksum)
 	buffer := make([]byte, min(size, 8*valuesAtOnce))
@@ -145,46 +171,58 @@ func readBinary(r io.Reader, size int) (h binaryHeader, breaks, values []float64
 		}
 		return all
 	}
-	if head := read(min(size, headerAt+binary.Size(h))); err == nil {
-		h, err = openBinary(head, size)
+	h, frameErr := openBinary(read, size)
+	if err == nil {
+		err = frameErr
 	}
 	if err != nil {
-		return h, nil, nil, err
+		return h, nil, nil, nil, err
 	}
 	if h.Kind == listedKind {
 		breaks = floats(int(h.Cells) + 1)
 	}
 	values = floats(int(h.Cells) * (int(h.Degree) + 1))
+	errors = floats(int(h.errorValues()))
 	if want := checksum.Sum32(); binary.LittleEndian.Uint32(read(checksumBytes)) != want && err == nil {
 		err = fault.Cause(fault.Damaged, "the checksum does not match")
 	}
-	return h, breaks, values, err
+	return h, breaks, values, errors, err
 }
 
-// openBinary parses the header in head, and checks that the total size it implies equals size.
-func openBinary(head []byte, size int) (h binaryHeader, err error) {
+// openBinary reads up to the first value, and returns the frame if it announces exactly the size that there is.
+// Version 1 has no traits, which leaves a function exact, and zero outside.
+func openBinary(read func(n int) []byte, size int) (h binaryFrame, err error) {
+	head := read(min(size, headerAt))
 	if !bytes.HasPrefix(head, []byte(binaryMagic)) {
 		return h, fault.Cause(fault.Damaged, "these %d bytes do not start as a stored Poly does", size)
 	}
+	var frame any = &h
 	if size >= headerAt {
-		if version := binary.LittleEndian.Uint32(head[len(binaryMagic):]); version != binaryVersion {
-			return h, fault.Cause(fault.Damaged, "format version %d; this release reads version %d", version, binaryVersion)
+		version := binary.LittleEndian.Uint32(head[len(binaryMagic):])
+		if err := checkVersion(int64(version)); err != nil {
+			return h, err
+		}
+		if version == 1 {
+			frame = &h.binaryHeader
 		}
 	}
-	bodyAt, end := headerAt+binary.Size(h), size-checksumBytes
+	bodyAt, end := headerAt+binary.Size(frame), size-checksumBytes
 	if end < bodyAt {
 		return h, fault.Cause(fault.Damaged, "cut short inside the header, at %d bytes", size)
 	}
-	if _, err := binary.Decode(head[headerAt:], binary.LittleEndian, &h); err != nil {
+	if _, err := binary.Decode(read(bodyAt-headerAt), binary.LittleEndian, frame); err != nil {
 		return h, err
 	}
-	values := float64(h.Cells) * (float64(h.Degree) + 1)
+	values := float64(h.Cells)*(float64(h.Degree)+1) + h.errorValues()
 	if h.Kind == listedKind {
 		values += float64(h.Cells) + 1
 	}
-	if h.Cells < 0 || 8*values != float64(end-bodyAt) {
+	if h.Cells < 0 || h.Pieces < 0 || 8*values != float64(end-bodyAt) {
 		return h, fault.Cause(fault.Damaged, "the header announces %d cells of degree %d, which need %.0f bytes, but there are %d",
 			h.Cells, h.Degree, 8*values, end-bodyAt)
 	}
-	return h, nil
+	if h.Outside < 0 || int(h.Outside) >= len(outsides) {
+		return h, fault.Cause(fault.Damaged, "unknown meaning %d outside the bounds", h.Outside)
+	}
+	return h, checkContinuity(int64(h.Continuity))
 }

@@ -19,11 +19,8 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// The JSON form, which docs/formats.md describes.
-const (
-	jsonFormat  = "ppoly"
-	jsonVersion = 1
-)
+// jsonFormat names the JSON form, which docs/formats.md describes.
+const jsonFormat = "ppoly"
 
 // jsonPoly holds nil for a member that is absent.
 type jsonPoly struct {
@@ -36,6 +33,7 @@ type jsonPoly struct {
 	}
 	Breaks           jsonNumbers
 	Legendre, Powers []jsonNumbers
+	traits
 }
 
 // jsonNumbers is an array that reads any entry but a finite number as NaN. A plain []float64 would read null as 0.
@@ -74,7 +72,7 @@ func EncodeJSON(op string, f *core.Func) []byte {
 
 // writeJSON puts each row on a line of its own, so that the file can be read and compared.
 func writeJSON(op string, w io.Writer, f *core.Func) error {
-	text := fmt.Appendf(nil, "{\n  \"format\": %q,\n  \"version\": %d,\n  \"degree\": %d,\n  ", jsonFormat, jsonVersion, f.Degree())
+	text := fmt.Appendf(nil, "{\n  \"format\": %q,\n  \"version\": %d,\n  \"degree\": %d,\n  ", jsonFormat, newestVersion, f.Degree())
 	switch m := f.Mesh(); m.Kind {
 	case mesh.Dyadic:
 		text = fmt.Appendf(text, `"piece": {"D": %d, "A": %d, "B": %d}`, m.Level, m.First, m.First+m.N)
@@ -91,6 +89,7 @@ func writeJSON(op string, w io.Writer, f *core.Func) error {
 		}
 		text = append(text, ']')
 	}
+	text = appendTraits(append(text, ",\n  "...), f, "\n  ")
 	text = append(text, ",\n  \"legendre\": ["...)
 	separator := "\n    ["
 	for row := range slices.Chunk(f.Host(op), f.Width()) {
@@ -121,12 +120,15 @@ func DecodeJSON(data []byte) (core.Func, error) {
 	switch {
 	case stored.Format != nil && *stored.Format != jsonFormat:
 		return core.Func{}, fault.Cause(fault.Damaged, "the format is %.40q, not %q", *stored.Format, jsonFormat)
-	case stored.Version != nil && *stored.Version != jsonVersion && (err == nil || *stored.Version != 0):
-		return core.Func{}, fault.Cause(fault.Damaged, "format version %d; this release reads version %d", *stored.Version, jsonVersion)
+	case stored.Version != nil && checkVersion(int64(*stored.Version)) != nil && (err == nil || *stored.Version != 0):
+		return core.Func{}, checkVersion(int64(*stored.Version))
 	case err != nil:
 		return core.Func{}, explainJSON(err, data)
 	}
 	f, err := stored.poly()
+	if err == nil && (stored.Version == nil || *stored.Version > 1) { // version 1 ignores those members
+		f, err = stored.applied(f)
+	}
 	return f, asDamaged(err, fault.Invalid)
 }
 
@@ -141,7 +143,7 @@ func explainJSON(err error, data []byte) error {
 			reflect.String: "a string", reflect.Slice: "an array", reflect.Struct: "an object"}[wrong.Type.Kind()]
 		where := ""
 		if wrong.Field != "" {
-			where = fmt.Sprintf(" in %q", strings.ToLower(wrong.Field))
+			where = fmt.Sprintf(" in %q", strings.TrimPrefix(strings.ToLower(wrong.Field), "traits."))
 		}
 		return fault.Cause(fault.Damaged, "line %d: expected %s%s, found %.40s", line(wrong.Offset), wanted, where, wrong.Value)
 	}

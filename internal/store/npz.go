@@ -1,15 +1,20 @@
 package store
 
 import (
+	"encoding/json"
+	"fmt"
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/core/inherited"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
@@ -27,12 +32,12 @@ const (
 func writeNPZ(op string, w io.Writer, original *core.Func) error {
 	f := *original
 	if f.Len() == 0 {
-		f = core.Zero(op, mesh.Mesh{N: 1, Step: 1, Hi: 1}, f.Degree()) // a PPoly needs a cell
+		f = core.Zero(op, mesh.Mesh{N: 1, Step: 1, Hi: 1}, f.Degree()).WithOutside(f.Outside()) // a PPoly needs a cell
 	}
 	// Powers lose digits on an oscillating cell. Its halves hold the same function, and oscillate less.
 	loss := lossInPowers(op, &f)
 	for splits := 0; splits < maxSplits && (loss > sciPyTolerance || splits > 0 && loss > splitTolerance); splits++ {
-		f = f.Upscale(op, 1)
+		f = f.Upscale(op, 1).WithOutside(f.Outside())
 		loss = lossInPowers(op, &f)
 	}
 	if loss > sciPyTolerance {
@@ -47,7 +52,48 @@ func writeNPZ(op string, w io.Writer, original *core.Func) error {
 	if err != nil {
 		return err
 	}
-	return writeArchive(w, c, x)
+	return writeArchive(w, c, x, archiveComment(op, f))
+}
+
+// commentPieces is the most pieces of inherited error that are sure to fit in the 64 KiB of an archive's comment.
+const commentPieces = 480
+
+// archiveComment returns f's traits as JSON. They cannot be arrays, because PPoly(**numpy.load(path)) would refuse those.
+func archiveComment(op string, f core.Func) string {
+	if e := f.Inherited(); e != nil {
+		var lost inherited.Builder
+		host, gains := f.OnHost(op), roundingInPowers(f.Width())
+		for i := range f.Len() {
+			size := 0.0
+			for k, c := range host.Row(i) {
+				size += gains[k] * math.Abs(c)
+			}
+			lost.Add(f.Mesh().Lo, f.Mesh().Break(i+1), inherited.Flat(size))
+		}
+		f = f.WithInherited(inherited.Sum(e, lost.Error()).Coarsened(commentPieces))
+	}
+	text := fmt.Appendf(nil, `%s, "version": %d, `, commentStart, newestVersion)
+	return string(append(appendTraits(text, &f, " "), '}'))
+}
+
+const commentStart = `{"format": "` + jsonFormat + `"`
+
+// withComment returns f with the traits in its archive's comment. Without them it is known only on its interval.
+func withComment(f core.Func, comment string) (core.Func, error) {
+	if f = f.WithOutside(engine.Unknown); !strings.HasPrefix(comment, commentStart) {
+		return f, nil
+	}
+	var stored struct {
+		Version int64
+		traits
+	}
+	if err := json.Unmarshal([]byte(comment), &stored); err != nil {
+		return f, fault.Cause(fault.Damaged, "the archive's comment: %w", err)
+	}
+	if err := checkVersion(stored.Version); err != nil {
+		return f, err
+	}
+	return stored.applied(f)
 }
 
 // toSciPy returns PPoly's c, in C order, for the Legendre rows between the breakpoints x.
@@ -105,11 +151,14 @@ func roundingInPowers(width int) []float64 {
 }
 
 func decodeNPZ(r io.ReaderAt, size int64) (core.Func, error) {
-	c, x, err := readArchive(r, size)
+	c, x, comment, err := readArchive(r, size)
 	if err != nil {
 		return core.Func{}, err
 	}
 	f, err := fromSciPy(c, x)
+	if err == nil {
+		f, err = withComment(f, comment)
+	}
 	return f, asDamaged(err, fault.Invalid)
 }
 

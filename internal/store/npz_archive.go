@@ -71,7 +71,7 @@ func (a *npyArray) at(row, column int) float64 {
 }
 
 // writeArchive writes c, which has a column for each cell, and x, uncompressed as savez does.
-func writeArchive(w io.Writer, c, x []float64) error {
+func writeArchive(w io.Writer, c, x []float64, comment string) error {
 	cells := len(x) - 1
 	archive := zip.NewWriter(w)
 	add := func(name string, array any) error {
@@ -92,33 +92,36 @@ func writeArchive(w io.Writer, c, x []float64) error {
 	if err := add("x.npy", x); err != nil {
 		return err
 	}
+	if err := archive.SetComment(comment); err != nil {
+		return err
+	}
 	return archive.Close()
 }
 
-// readArchive returns the arrays c and x. It checks every size that the file claims before it allocates.
-func readArchive(r io.ReaderAt, size int64) (c npyArray, breaks []float64, err error) {
+// readArchive returns the arrays c and x, and the comment. It checks every size that the file claims before it allocates.
+func readArchive(r io.ReaderAt, size int64) (c npyArray, breaks []float64, comment string, err error) {
 	archive, err := zip.NewReader(r, size)
 	if err != nil {
-		return c, nil, fault.Cause(fault.Damaged, "the archive is cut short or altered: %w", err)
+		return c, nil, "", fault.Cause(fault.Damaged, "the archive is cut short or altered: %w", err)
 	}
 	if c, err = openNPY(archive, "c", size); err != nil {
-		return c, nil, err
+		return c, nil, "", err
 	}
 	x, err := openNPY(archive, "x", size)
 	if err != nil {
-		return c, nil, err
+		return c, nil, "", err
 	}
 	if err := checkSciPyShapes(c.shape, x.shape); err != nil {
-		return c, nil, err
+		return c, nil, "", err
 	}
 	// The arrays, and the Poly made of them, are in memory together.
 	if err := limit.Values(c.count+x.count, 2); err != nil {
-		return c, nil, err
+		return c, nil, "", err
 	}
 	if err = c.load(); err == nil {
 		err = x.load()
 	}
-	return c, x.values, err
+	return c, x.values, archive.Comment, err
 }
 
 func openNPY(archive *zip.Reader, name string, archiveSize int64) (npyArray, error) {

@@ -96,7 +96,7 @@ func (f *fitter) test(t *adapt.Trial) {
 	// The relative error goes first, so that if the budget runs out, the far tails are what is left undone.
 	t.Priority = t.Error / (math.Abs(t.Row[0]) + 1e-12*f.total/t.Width())
 	if t.Resolved {
-		// Only coefficients that are rounding are dropped, so that a true polynomial keeps its degree.
+		// Only coefficients that are rounding are dropped, so that dropping them adds nothing to the error.
 		t.Shorten(min(t.Allowed, t.Error+8*epsilon*t.Peak))
 		t.Error += min(t.Error, mostNoise) // where the residuals are noise, the samples may be off by as much again
 	}

@@ -110,7 +110,15 @@ func (b *Basis) Combine(weights []float64) ppoly.Poly {
 	job.Check(job.Engine().CombinePack(dst, b.mesh, b.on(job), job.Load(weights), cover))
 	largest := slices.MaxFunc(weights, func(v, w float64) int { return cmp.Compare(math.Abs(v), math.Abs(w)) })
 	bound := math.Abs(largest) * b.gain * float64(2*b.Degree()+1)
-	return ppoly.Poly(core.FromData(op, b.mesh, job.Keep(dst), b.Degree()+1, bound))
+	return ppoly.Poly(core.FromData(op, b.mesh, job.Keep(dst), b.Degree()+1, bound).WithContinuity(b.continuity()))
+}
+
+// continuity returns what is known of that of the basis's combinations.
+func (b *Basis) continuity() int {
+	if b.splines.Knots == nil {
+		return 0
+	}
+	return b.splines.Continuity()
 }
 
 // cover returns an engine.Cover's arrays, which list the packed cells that overlap each cell of the mesh.

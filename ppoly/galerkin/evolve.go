@@ -28,8 +28,7 @@ func Steps(n int) Option {
 	return Option(option.New("Steps", func(_ string, s *settings) { s.steps = n }))
 }
 
-// Obstacle keeps u ≥ floor, as for an American option: the equation holds where u is above it. Like every Poly, floor
-// is zero outside its bounds.
+// Obstacle keeps u ≥ floor, as for an American option: the equation holds where u is above it.
 //
 // The basis must be [BSplines] or [Wavelets]. The bound is the spline whose B-spline coefficients are floor's values
 // at the knot averages. That is floor itself where floor is linear, and within O(h²) of it where it is smooth.
@@ -68,6 +67,10 @@ func (p Problem) Evolve(basis *Basis, initial ppoly.Poly, duration float64, opts
 			panic(fault.New(op, fault.Invalid, "%d steps over a duration of %v; both must be positive and finite", e.steps, duration))
 		}
 		p = p.on(op, basis)
+		basis.checkKnown(op, "the initial value", initial)
+		if e.floor != nil {
+			basis.checkKnown(op, "the obstacle", *e.floor)
+		}
 		e.system = newSystem(op, p, basis, p.form())
 		return e.run(initial, duration)
 	})
@@ -155,7 +158,9 @@ func (e *evolution) rate(dst, u []float64, t float64) {
 	floats.SubTo(dst, e.source, dst)
 	e.addFluxes(dst, t)
 	if e.forcing != nil {
-		floats.Add(dst, e.Dot(e.forcing(t)))
+		forcing := e.forcing(t)
+		e.checkKnown(e.op, "the forcing", forcing)
+		floats.Add(dst, e.Dot(forcing))
 	}
 	floats.Scale(e.theta, dst)
 }

@@ -71,7 +71,7 @@ func TestEuropeanCall(t *testing.T) {
 }
 
 func TestAmericanPut(t *testing.T) {
-	p, payoff := blackScholes(), ppoly.Box(0, 100).Antiderivative().MulScalar(-1).AddScalar(100)
+	p, payoff := blackScholes(), ppoly.Box(0, 100).Antiderivative().MulScalar(-1).AddScalar(100).ZeroOutside()
 	p.Left = galerkin.Dirichlet(100)
 	kinked := slices.Insert(galerkin.Grid(0, 400, 400), 100, 100, 100)
 	for _, b := range []*galerkin.Basis{

@@ -5,6 +5,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
 
@@ -15,8 +16,10 @@ import (
 // on the interval of a basis, with a source f, a weight w and a condition at each end. [Problem.Solve] solves L u = f,
 // [Problem.Eigen] L u = λ·w·u, and [Problem.Evolve] w·∂u/∂t + L u = f. The zero value is −u″ with u = 0 at both ends.
 //
-// The coefficients may lie on any meshes, and like every Poly are zero outside them. a and w must be positive inside
-// the interval. They may vanish at an end; if a does, any [Neumann] or [Robin] condition there just means no flux.
+// The coefficients may lie on any meshes. One that is known only on its interval must cover that of the basis.
+// a and w must be positive inside the interval. They may vanish at an end; if a does, any [Neumann] or [Robin] condition there just means no flux.
+//
+// Results are known only on the interval of the basis.
 //
 // The functions of the basis must be continuous and independent. A result depends only on their span, so [Wavelets]
 // give what the B-splines of their finest level give, by the same banded algebra.
@@ -92,8 +95,17 @@ func (p Problem) on(op string, basis *Basis) Problem {
 		}
 	}
 	lo, hi := basis.Bounds()
+	basis.checkKnown(op, "Convection", p.Convection)
+	basis.checkKnown(op, "Reaction", p.Reaction)
+	basis.checkKnown(op, "Source", p.Source)
 	p.Diffusion, p.Weight = positive(op, "Diffusion", p.Diffusion, lo, hi), positive(op, "Weight", p.Weight, lo, hi)
 	return p
+}
+
+// checkKnown panics if f, which the message calls name, is unknown on part of the basis's interval.
+func (b *Basis) checkKnown(op, name string, f ppoly.Poly) {
+	lo, hi := b.Bounds()
+	(*core.Func)(&f).CheckCovers(op, name, lo, hi)
 }
 
 func (p Problem) ends() [2]Boundary { return [2]Boundary{p.Left, p.Right} }

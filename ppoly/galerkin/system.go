@@ -8,6 +8,8 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/solve"
 	"github.com/piecewisepoly/piecewise/ppoly"
 )
@@ -113,7 +115,7 @@ func (s *system) addFluxes(load []float64, t float64) {
 
 func (s *system) poly(u []float64) ppoly.Poly {
 	checkOverflow(s.op, "the solution", u)
-	return s.Combine(u)
+	return ppoly.Poly(core.Func(s.Combine(u)).WithOutside(engine.Unknown))
 }
 
 // mode is a vector u with uᵀMu = 1 that is zero at fixed ends, and M·u.

@@ -10,6 +10,8 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/ppoly"
 	"github.com/piecewisepoly/piecewise/ppoly/scatter/internal/kdtree"
 )
@@ -41,7 +43,7 @@ func (c Cloud) Along(values, from, to []float64, opts ...Option) (ppoly.Poly, er
 		floats.Scale(length, breaks)
 		f, err := ppoly.FromBreaksLegendre(breaks, legendreRows(op, samples, nodes))
 		fault.Check(op, err)
-		return f
+		return ppoly.Poly(core.Func(f).WithOutside(engine.Unknown))
 	})
 }
 

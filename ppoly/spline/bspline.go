@@ -11,7 +11,8 @@ import (
 // So there are degree+1 more knots than coefficients. They must not decrease, and each repeat of a knot gives up one
 // continuous derivative there.
 //
-// The result reaches from the first knot to the last. SciPy's BSpline is the same sum from knots[degree] to
+// The result reaches from the first knot to the last, and is zero outside them.
+// SciPy's BSpline is the same sum from knots[degree] to
 // knots[len(coeffs)], which is all of that when the end knots come degree+1 times.
 func BSpline(knots, coeffs []float64, degree int) (ppoly.Poly, error) {
 	const op = "spline.BSpline"
@@ -22,7 +23,7 @@ func BSpline(knots, coeffs []float64, degree int) (ppoly.Poly, error) {
 			panic(fault.New(op, fault.Invalid, "%d knots of degree %d take %d coefficients, got %d", len(knots), degree, basis.Len(), len(coeffs)))
 		}
 		column{"coeffs", coeffs}.check(op, basis.Len())
-		return combination(op, basis, coeffs)
+		return combination(op, basis, coeffs).ZeroOutside()
 	})
 }
 
@@ -31,7 +32,7 @@ func combination(op string, basis bspline.Basis, coeffs []float64) ppoly.Poly {
 	m, err := mesh.FromBreaks(breaks)
 	fault.Check(op, err)
 	width := basis.Degree + 1
-	return assemble(op, m, basis.Degree, func(rows []float64, from int) float64 {
+	return assemble(op, m, basis.Degree, basis.Continuity(), func(rows []float64, from int) float64 {
 		scratch := make([]float64, width*width)
 		for i := range len(rows) / width {
 			basis.Combine(rows[i*width:], coeffs, spans[from+i], scratch)

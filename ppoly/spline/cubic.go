@@ -17,7 +17,7 @@ func Cubic(x, y []float64, opts ...Option) (ppoly.Poly, error) {
 			s.checkPeriod()
 		}
 		system := slopeSystem{s, set.ends, set.endSlopes}
-		return assemble(s.op, s.mesh, 3, system.fill)
+		return assemble(s.op, s.mesh, 3, 3, system.fill)
 	})
 }
 

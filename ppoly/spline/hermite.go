@@ -10,7 +10,7 @@ import (
 // Linear returns the broken line through the samples. No option applies to it.
 func Linear(x, y []float64, opts ...Option) (ppoly.Poly, error) {
 	return interpolate("spline.Linear", x, y, nil, opts, func(s *samples, _ settings) ppoly.Poly {
-		return assemble(s.op, s.mesh, 1, func(rows []float64, from int) float64 {
+		return assemble(s.op, s.mesh, 1, 1, func(rows []float64, from int) float64 {
 			for i := range len(rows) / 2 {
 				left, right := s.y[from+i]/2, s.y[from+i+1]/2
 				rows[2*i], rows[2*i+1] = left+right, right-left
@@ -37,7 +37,7 @@ func interpolate(op string, x, y []float64, third *column, opts []Option, build 
 
 // withSlopes returns the piecewise cubic through the samples with the given slope at each.
 func (s *samples) withSlopes(slope func(i int) float64) ppoly.Poly {
-	return assemble(s.op, s.mesh, 3, func(rows []float64, from int) float64 {
+	return assemble(s.op, s.mesh, 3, 2, func(rows []float64, from int) float64 {
 		slopes := make([]float64, len(rows)/4+1)
 		for i := range slopes {
 			slopes[i] = slope(from + i)

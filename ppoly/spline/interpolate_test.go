@@ -45,7 +45,7 @@ func uneven(n int) []float64 {
 
 func TestFewSamples(t *testing.T) {
 	for name, build := range constructors {
-		near(t, name+" through two", ppoly.Must(build([]float64{10, 20}, []float64{50, 100})).Batch([]float64{15, 20, 21}), []float64{75, 100, 0}, 1e-15)
+		near(t, name+" through two", ppoly.Must(build([]float64{10, 20}, []float64{50, 100})).Batch([]float64{15, 20}), []float64{75, 100}, 1e-15)
 		near(t, name+" unsorted", ppoly.Must(build([]float64{1, 0}, []float64{0.3, 0.2})).Batch([]float64{0.5}), []float64{0.25}, 1e-15)
 		near(t, name+" through three", ppoly.Must(build([]float64{0, 1, 4}, []float64{1, 3, 9})).Batch([]float64{2}), []float64{5}, 1e-14)
 		near(t, name+" constant", ppoly.Must(build(uneven(9), slices.Repeat([]float64{2}, 9))).Batch(uneven(9)), slices.Repeat([]float64{2}, 9), 1e-14)

@@ -123,7 +123,7 @@ func (p *smoother) spline(invLambda float64, lefts []sideCost) ppoly.Poly {
 		nodes[i] = node{f, lefts[i].moment(f, s), right.moment(f, -s)}
 		right = right.with(at.y, at.weight)
 	}
-	return assemble(opSmooth, p.samples.mesh, 3, func(rows []float64, from int) float64 {
+	return assemble(opSmooth, p.samples.mesh, 3, 3, func(rows []float64, from int) float64 {
 		for i := range len(rows) / 4 {
 			a, b, width := nodes[from+i], nodes[from+i+1], p.points[from+i].width
 			scale := invLambda * width * width

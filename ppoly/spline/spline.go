@@ -1,5 +1,5 @@
-// Package spline turns samples into functions. Every constructor returns a [ppoly.Poly], which is zero outside the
-// samples' range; [ppoly.Poly.Extrapolated] continues it.
+// Package spline turns samples into functions. Every constructor returns a [ppoly.Poly]. One made from samples is
+// known only across them, and NaN outside; [ppoly.Poly.Extrapolated] continues it.
 //
 //	f, err := spline.Cubic(x, y)  // through the samples
 //	g, err := spline.Smooth(x, y) // near noisy ones
@@ -18,6 +18,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 	"github.com/piecewisepoly/piecewise/ppoly"
@@ -25,14 +26,19 @@ import (
 
 // assemble returns the function on m whose Legendre rows fill writes. fill is called in parallel with the rows of a
 // range of cells and the index of the first, and returns a bound on the coefficients that it wrote.
-func assemble(op string, m mesh.Mesh, degree int, fill func(rows []float64, from int) float64) ppoly.Poly {
+func assemble(op string, m mesh.Mesh, degree, continuity int, fill func(rows []float64, from int) float64) ppoly.Poly {
 	width := degree + 1
 	all, err := cpu.Engine{}.Alloc(m.N, width)
 	fault.Check(op, err)
 	rows, grain := all.Host, parallel.Grain(width*width*width/64)
 	bounds := make([]float64, parallel.Chunks(m.N, grain))
 	parallel.For(m.N, grain, func(from, to int) { bounds[from/grain] = fill(rows[from*width:to*width], from) })
-	return ppoly.Poly(core.FromData(op, m, device.FromHost(rows, width), width, slices.Max(bounds)))
+	return fitted(op, m, device.FromHost(rows, width), width, continuity, slices.Max(bounds))
+}
+
+// fitted returns the function with these rows, which is known only across the samples.
+func fitted(op string, m mesh.Mesh, rows *device.Data, width, continuity int, bound float64) ppoly.Poly {
+	return ppoly.Poly(core.FromData(op, m, rows, width, bound).WithOutside(engine.Unknown).WithContinuity(continuity))
 }
 
 // largest returns the largest absolute value, or NaN if there is one.

@@ -7,7 +7,6 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
-	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -49,7 +48,7 @@ func uniform(op string, start, step float64, y *device.Data, degree int, b filte
 		rows, table := job.Alloc(m.N, degree+1), legendre.Cardinal(degree)
 		job.Check(job.Engine().Apply(rows, engine.Operand{Rows: job.Use(coeffs), Offset: 1, Weight: 1}, engine.Operand{},
 			engine.Stencil{Table: table, Cells: 2 * pad, Advance: 1}))
-		return ppoly.Poly(core.FromData(op, m, job.Keep(rows), degree+1, size*prefilterGain*table.Gain))
+		return fitted(op, m, job.Keep(rows), degree+1, degree, size*prefilterGain*table.Gain)
 	})
 }
 

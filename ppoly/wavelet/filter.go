@@ -27,7 +27,9 @@ var identity = Filter{Taps: []float64{1}}
 
 // Refine returns Σ_k h[k]·f.Op(1, k), the right side of the two-scale relation. It is one step of the cascade
 // algorithm, and doubles the number of cells. It panics if a tap is not finite.
-func (h Filter) Refine(f ppoly.Poly) ppoly.Poly { return h.bank().refine([]ppoly.Poly{f})[0] }
+func (h Filter) Refine(f ppoly.Poly) ppoly.Poly {
+	return h.bank().refine([]ppoly.Poly{f.ZeroOutside()})[0]
+}
 
 // balanced checks a user's low-pass filter, and returns a copy whose even and odd taps each sum to 1/√2, to rounding.
 func (h Filter) balanced() (Filter, error) {

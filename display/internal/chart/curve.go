@@ -1,6 +1,10 @@
 package chart
 
-import "math"
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/core"
+)
 
 const (
 	// Beyond these counts, marks would hide the curve.
@@ -25,12 +29,12 @@ type curve struct {
 }
 
 // newCurve joins a trace into lines, broken at isolated jumps.
-// Outside its mesh the function is drawn as zero, if the vertical axis shows zero.
+// A function that is zero outside its mesh is drawn so, if the vertical axis shows zero. Any other stops at its ends.
 func newCurve(t *trace, x, y axis) curve {
 	visible := 2 * visibleJump * (y.Hi/2 - y.Lo/2)
 	t.exposeJumps(visible)
 	parts := t.stretches
-	if y.shows(y.unit(0)) {
+	if y.shows(y.unit(0)) && !(*core.Func)(&t.f).OnlyInside() {
 		parts = withZeroOutside(t, x)
 	}
 	if len(parts) == 0 {

@@ -1,7 +1,7 @@
 // Package adapt is the adaptive fitter: it fits piecewise polynomials to a function that it can only sample.
 //
 // A cell is fitted by least squares at Gauss points. One that fails the caller's test of being resolved is split, and
-// afterwards neighbours are joined again wherever one polynomial passes the test on both.
+// afterwards neighbours are joined again wherever one polynomial is accurate enough for both.
 package adapt
 
 import (
@@ -16,11 +16,12 @@ type Source interface {
 	// Sample sets Y, and if it can Noise, at each of the trial's points. If it has to move a point, it updates T.
 	Sample(t *Trial)
 	// Cut returns where to split a piece that is not resolved, in a fit that has so many cells. It reports false if
-	// the piece must stay as it is.
+	// the piece must not be split, and may then replace its row.
 	Cut(p *Piece, cells int) (x float64, ok bool)
 }
 
-// Test decides whether a trial is resolved. It is given the row and the residuals, and sets the piece's Verdict.
+// Test decides whether a trial is resolved. It is given the row and the residuals, and fills in the piece's
+// Verdict, whose Peak is already set. It may correct the row.
 type Test func(t *Trial)
 
 // Piece is one polynomial on [Lo, Hi].
@@ -38,7 +39,7 @@ type Verdict struct {
 	Error, Allowed float64
 	WholeRowError  float64 // Error if none of the row is dropped, where a Test tells the two apart
 	Peak           float64 // the largest absolute sample
-	Needed         int     // how much of the row matters
+	Needed         int     // how many leading coefficients keep the error within what is allowed
 	Worst          Point   // where a piece that is not resolved failed
 	Priority       float64 // of the pieces that are not resolved, the highest is split first
 }
@@ -51,7 +52,7 @@ type Fitter struct {
 	Source Source
 	Test   Test
 	Rule   *Rule
-	// CostlySamples stops Join from sampling again where projecting two pieces does not show that they are one.
+	// CostlySamples makes Join decide by projecting the two rows alone, and never sample the function again.
 	CostlySamples bool
 	// TestEveryJoin makes Join sample again even where projecting does show it, so that the Test sees every piece.
 	TestEveryJoin bool

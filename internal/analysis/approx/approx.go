@@ -11,6 +11,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
@@ -52,7 +53,7 @@ type function struct {
 // Function approximates a Go function, which it calls from this goroutine only.
 func (p *Problem) Function(f func(float64) float64) core.Func {
 	if p.Mesh.N == 0 {
-		return core.Zero(p.Op, p.Mesh, 0)
+		return core.Zero(p.Op, p.Mesh, 0).WithOutside(engine.Unknown)
 	}
 	return adapt.Assemble(p.Op, p.Mesh, p.solveFormula(&formula{raw: f})...)
 }
@@ -70,7 +71,7 @@ func (p *Problem) solveFormula(f *formula) (pieces []*adapt.Collector) {
 
 func (p *Problem) solve(fn function) core.Func {
 	if p.Mesh.N == 0 {
-		return core.Zero(p.Op, p.Mesh, 0)
+		return core.Zero(p.Op, p.Mesh, 0).WithOutside(engine.Unknown)
 	}
 	return adapt.Assemble(p.Op, p.Mesh, p.pieces(fn)...)
 }
@@ -104,9 +105,9 @@ func (p *Problem) pieces(fn function) []*adapt.Collector {
 	})
 	cells := 0
 	for _, pieces := range results {
-		for lo := range pieces.All {
+		for piece := range pieces.All {
 			if cells++; cells > p.MaxCells && !p.lenient {
-				panic(p.tooManyCells(lo))
+				panic(p.tooManyCells(piece.Lo))
 			}
 		}
 	}

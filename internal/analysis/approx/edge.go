@@ -187,7 +187,7 @@ func (r *run) diverges(x, unit float64) bool {
 		}
 		y := r.probe(x + distance*unit)
 		change := y - r.probe(far)
-		if !(math.Abs(change) > mostNoise*math.Abs(y)) || last != 0 && !(change/last > 0.9) {
+		if !(math.Abs(change) > mostNoise*math.Abs(y)) || math.Abs(y) < leastTolerance*r.size || last != 0 && !(change/last > 0.9) {
 			return false
 		}
 		last = change

@@ -37,7 +37,7 @@ func (p *Problem) Compose(g func(float64) float64, f *core.Func) core.Func {
 	// than that anywhere.
 	slack := 0.0
 	for cell := range inner.Len() {
-		slack = max(slack, 8*inner.noise(cell))
+		slack = max(slack, 8*inner.uncertainty(cell))
 	}
 	outline := p.outline(g, inner.ranges())
 	if len(outline.patches) > 0 {
@@ -61,7 +61,7 @@ func (p *Problem) Compose(g func(float64) float64, f *core.Func) core.Func {
 	}
 	fn.value = func(cell int, x, dx float64) float64 {
 		y := inner.at(cell, x, dx)
-		if math.Abs(y) <= slack && math.Abs(y) <= inner.noise(cell) && math.IsInf(g(0), 0) {
+		if math.Abs(y) <= slack && math.Abs(y) <= inner.uncertainty(cell) && math.IsInf(g(0), 0) {
 			y = 0 // rounding must not hide a pole of g
 		}
 		return inDomain(y)
@@ -79,11 +79,15 @@ func (p *Problem) Compose(g func(float64) float64, f *core.Func) core.Func {
 		}
 		return noise
 	}
-	return p.solve(fn)
+	return inner.passOn(p.solve(fn), func(cell int, x float64) float64 {
+		y, step := inner.at(cell, x, 0), inner.uncertainty(cell)
+		return (inDomain(y+step) - inDomain(y-step)) / (2 * step)
+	})
 }
 
 // Divide approximates f(x)/q(x). The problem's mesh refines both of theirs.
 func (p *Problem) Divide(f, q *core.Func) core.Func {
+	q.CheckCovers(p.Op, "the divisor", p.Mesh.Lo, p.Mesh.Hi)
 	top, bottom := p.operand(f), p.operand(q)
 	if x, found := bottom.firstZero(); found {
 		panic(fault.New(p.Op, fault.Invalid, "the divisor is zero at x = %v", x))
@@ -92,15 +96,17 @@ func (p *Problem) Divide(f, q *core.Func) core.Func {
 	noise := func(cell int, x, dx float64) float64 {
 		return (top.noise(cell) + math.Abs(value(cell, x, dx))*bottom.noise(cell)) / math.Abs(bottom.at(cell, x, dx))
 	}
-	return p.solve(function{value: value, noise: noise, concurrent: true})
+	ratio := p.solve(function{value: value, noise: noise, concurrent: true})
+	ratio = top.passOn(ratio, func(cell int, x float64) float64 { return 1 / bottom.at(cell, x, 0) })
+	return bottom.passOn(ratio, func(cell int, x float64) float64 { return value(cell, x, 0) / bottom.at(cell, x, 0) })
 }
 
-// firstZero returns the first point at which the operand is zero to rounding, one-sided limits included.
+// firstZero returns the first point at which the operand is zero to within its error, one-sided limits included.
 func (o operand) firstZero() (x float64, found bool) {
 	part, scratch := make([]float64, o.Width()), make([]float64, o.Width())
 	for cell := range o.Len() {
 		// Step across the cell, in strides on which the mean outweighs the other terms.
-		noise := 2 * o.noise(cell)
+		noise := 2 * o.uncertainty(cell)
 		for t, stride := 0.0, 1.0; t < 1; {
 			stride = min(stride, 1-t)
 			legendre.Restrict(part, o.Row(cell), t, stride, scratch)

@@ -26,8 +26,8 @@ func (p *Problem) outline(g func(float64) float64, ranges []span) *outline {
 		part := Problem{Op: p.Op, Mesh: m, Tolerance: p.Tolerance, Degree: degree, MaxCells: cells / len(ranges), lenient: true}
 		before := len(o.breaks)
 		for _, pieces := range part.solveFormula(&o.formula) {
-			for lo := range pieces.All {
-				o.breaks = append(o.breaks, lo)
+			for piece := range pieces.All {
+				o.breaks = append(o.breaks, piece.Lo)
 			}
 		}
 		o.breaks, o.unfinished = append(o.breaks, s.hi), o.unfinished || len(o.breaks)-before > part.MaxCells

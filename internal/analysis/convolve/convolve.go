@@ -45,5 +45,5 @@ func byParts(op string, f *core.Func, cuts []int, q *core.Func, allowFFT bool) c
 		part = Of(op, &part, q, allowFFT)
 		weights[i], parts[i] = 1, &part
 	}
-	return core.Combine(op, weights, parts)
+	return core.Combine(op, weights, parts).WithContinuity(1)
 }

@@ -49,7 +49,7 @@ func (e evenOperand) on(op string, standIn mesh.Mesh) core.Func {
 	for _, cell := range e.kept {
 		rows = append(rows, f.Row(cell)...)
 	}
-	return core.Computed(op, standIn, rows, f.Width())
+	return core.Computed(op, standIn, rows, f.Width()).InheritingFrom(f)
 }
 
 // asEven convolves two operands as if their cells were equal, if their steps have a common divisor.
@@ -63,5 +63,5 @@ func asEven(op string, a, b evenOperand, allowFFT bool) (core.Func, bool) {
 	if !ok || sum.Len() != standIns.Sum.N {
 		return core.Func{}, false
 	}
-	return sum.Relabelled(standIns.Sum), true
+	return sum.OnRoundedCells(op, standIns.Sum), true
 }

@@ -56,7 +56,7 @@ func ByPairs(op string, f, g *core.Func) core.Func {
 		}
 		sums.expand()
 	})
-	return core.Computed(op, target, rows, width)
+	return core.Computed(op, target, rows, width).AsConvolution(op, f, g)
 }
 
 // firstReaching returns the first cell of m whose right end, plus shift, is not left of x.

@@ -10,27 +10,32 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/core/inherited"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 // Func is f − q − level, on a mesh that refines those of both operands.
 type Func struct {
-	f, q  *core.View // q may be nil
-	level float64
-	scale float64
+	f, q       *core.View // q may be nil
+	level      float64
+	scale      float64
+	inherited  *inherited.Error
+	continuous bool
 }
 
 // MinusLevel returns f − level. It panics if the level is not finite.
 func MinusLevel(op string, f *core.Func, level float64) Func {
 	finite.Argument(op, "the value", level)
-	return Func{f: f.ViewOn(op, f.Mesh(), f.Width()), level: level, scale: safeScale(max(f.Bound(), math.Abs(level)))}
+	return Func{f: f.ViewOn(op, f.Mesh(), f.Width()), level: level, scale: safeScale(max(f.Bound(), math.Abs(level))),
+		inherited: f.Inherited(), continuous: f.Continuity() > 0}
 }
 
 // Of returns f − q across both supports.
 func Of(op string, f, q *core.Func) Func {
 	target, width := core.CommonMesh(op, f.Mesh(), q.Mesh(), mesh.Span), max(f.Width(), q.Width())
 	fault.Check(op, limit.Values(target.N, width))
-	d := Func{f: f.ViewOn(op, &target, width), q: q.ViewOn(op, &target, width)}
+	d := Func{f: f.ViewOn(op, &target, width), q: q.ViewOn(op, &target, width), inherited: inherited.Sum(f.Inherited(), q.Inherited())}
+	d.continuous = min(f.ContinuityOn(&target), q.ContinuityOn(&target)) > 0
 	d.scale = safeScale(max(d.f.Bound(), d.q.Bound()))
 	return d
 }
@@ -54,3 +59,14 @@ func (d *Func) Level() float64 { return d.level }
 // Scale returns the power of two by which [Reader.Row] multiplies, so that sums and slopes cannot overflow.
 // It is 1 unless an operand is huge. Divide a value by it before handing it to the user.
 func (d *Func) Scale() float64 { return d.scale }
+
+// Inherited returns the error that the operands have inherited on a cell, times Scale.
+func (d *Func) Inherited(cell int) float64 {
+	if d.inherited == nil {
+		return 0
+	}
+	return d.scale * d.inherited.Over(d.Mesh().Break(cell), d.Mesh().Break(cell+1))[0]
+}
+
+// Continuous reports whether the operands are known to have no jump between the bounds.
+func (d *Func) Continuous() bool { return d.continuous }

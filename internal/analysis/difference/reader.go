@@ -1,5 +1,7 @@
 package difference
 
+import "github.com/piecewisepoly/piecewise/internal/basis/legendre"
+
 // Reader holds the operands' rows for a range of cells. It serves one goroutine, and keeps its buffers between loads.
 type Reader struct {
 	Func
@@ -41,4 +43,13 @@ func (r *Reader) Row(buffer []float64, cell int) []float64 {
 	}
 	row[0] -= scale * r.level
 	return row
+}
+
+// At returns Scale·(f − q − level) at a point within the bounds.
+func (d *Func) At(x float64) float64 {
+	var r Reader
+	m := d.Mesh()
+	cell := m.Find(x)
+	r.Load(d, cell, cell+1)
+	return legendre.Eval(r.Row(make([]float64, d.Width()), cell), (x-m.Break(cell))/m.Width(cell))
 }

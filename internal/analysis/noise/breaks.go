@@ -11,7 +11,7 @@ type breakKind uint8
 
 const (
 	continuous breakKind = iota // the gap is within the two cells' own noise
-	smallGap                    // it is larger, but within the rounding of a large cell in the same run
+	smallGap                    // it is larger, but the function is known to be continuous, or a large cell in the same run explains it
 	jump                        // it is larger still, or the breakpoint is a bound
 
 	split   breakKind = 4 // the leading terms agree up to sign, so the cells were probably split from one polynomial
@@ -43,8 +43,10 @@ func (e *Estimate) classifyBreaks() []runSummary {
 		m := w.Mesh()
 		for i := max(b.From, 1); i < b.To; i++ {
 			before, after := w.Cell(i-1), w.Cell(i)
-			if gap := w.gap(i); gap > 2*(after.Noise+before.Noise) && gap > w.positionError(i, i-1)+w.positionError(i, i) {
-				e.breaks[i] = jump
+			if gap := w.gap(i); gap > 2*(after.Noise+after.Inherited+before.Noise+before.Inherited) && gap > w.positionError(i, i-1)+w.positionError(i, i) {
+				if e.breaks[i] = jump; e.f.Continuous() {
+					e.breaks[i] = smallGap
+				}
 			}
 			if ratio := leadRatio(m, i, before.lead, after.lead); math.Abs(math.Abs(ratio)-1) < leadTolerance {
 				e.breaks[i] |= split

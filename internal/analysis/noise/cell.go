@@ -11,12 +11,12 @@ type Cell struct {
 	Left, Right float64 // the values at its ends
 	Size        float64 // Σ|c_k|, which bounds its values
 	Noise       float64 // the likely error of its values
+	Inherited   float64 // the part of the noise that the function inherited
 	operandSize float64 // the sizes of the operands, added
 	lead        leadingTerm
 }
 
-// measure fills in the window's cells from their own rows. It is the one place that decides a cell's own noise:
-// the jumps and the rules that raise the noise all start from it, so any further source of error belongs here.
+// measure fills in the window's cells from their own rows. At this stage their noise is their own rounding alone.
 func (w *Window) measure() {
 	scale, level, cells := w.Scale(), w.Level(), w.cells
 	for k := range cells {
@@ -27,7 +27,7 @@ func (w *Window) measure() {
 		} else {
 			roundingError = c.set(w.Row(w.buffer, i), f, q, scale)
 		}
-		c.Noise = roundingError
+		c.Noise, c.Inherited = roundingError, w.Inherited(i)
 	}
 }
 

@@ -2,7 +2,8 @@
 //
 // A cell's own noise is set in [Window.measure]. That alone is too low for a small cell that was split from a large
 // one, or left by a cancellation or an FFT, so [Estimate.Window] raises it by three rules that look at other cells.
-// Between the two steps, [New] uses the cells' own noise to decide which breakpoints are jumps.
+// Between the two steps, [New] uses the cells' own noise to decide which breakpoints are jumps. The error that the
+// function inherited counts there too, and is added to the final noise.
 //
 // All values here are multiplied by the function's [difference.Func.Scale].
 package noise
@@ -35,6 +36,10 @@ func New(f *difference.Func, blocks parallel.Blocks) *Estimate {
 func (e *Estimate) Window(b parallel.Block) *Window {
 	w := e.withNearbyNoise(b)
 	w.raiseAcrossSplits()
+	// Inherited error comes last: it is already known place by place, so it must not spread as rounding does.
+	for k := range w.cells {
+		w.cells[k].Noise += w.cells[k].Inherited
+	}
 	return w
 }
 

@@ -37,10 +37,13 @@ func (w *Window) Signs(i int) (before, after Sign) {
 	if !w.IsJump(i) {
 		// The side with the smaller error decides: a steep, narrow cell must not overrule a wide one.
 		a, b, better := w.Cell(i-1), w.Cell(i), i
+		if a.Size == 0 && a.Inherited > 0 || b.Size == 0 && b.Inherited > 0 { // but a cell that was set to zero is zero up to its ends, whatever its error
+			return 0, 0
+		}
 		if a.Noise+w.positionError(i, i-1) < b.Noise+w.positionError(i, i) {
 			better = i - 1
 		}
-		both := w.signAt(i, better, max(a.Noise, b.Noise))
+		both := w.signAt(i, better, max(a.Noise-a.Inherited, b.Noise-b.Inherited))
 		return both, both
 	}
 	if i > 0 {
@@ -52,7 +55,7 @@ func (w *Window) Signs(i int) (before, after Sign) {
 	return before, after
 }
 
-// signAt returns the sign at breakpoint i of a cell beside it. If the value is small for that cell, then the noise of
+// signAt returns the sign at breakpoint i of a cell beside it. If the value is small for that cell, then the rounding of
 // the other side or the position error may explain it too.
 func (w *Window) signAt(i, cell int, otherNoise float64) Sign {
 	c := w.Cell(cell)

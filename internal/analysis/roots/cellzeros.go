@@ -24,13 +24,13 @@ func (s *rowSolver) cellZeros(row []float64, c *noise.Cell, left, right noise.Si
 	if left == right && 2*row[0]*float64(left)-c.Size > 2*c.Noise {
 		return nil // the mean outweighs all other coefficients
 	}
-	s.load(row, c.Size, c.Noise)
+	s.load(row, c.Size, c.Noise, c.Inherited)
 	return s.findZeros(left, right)
 }
 
 // rowZeros returns the zeros of a row with no noise but its own rounding. It scales the row.
 func (s *rowSolver) rowZeros(row []float64) []zero {
 	size, roundingError := noise.RowRounding(row, 1)
-	s.load(row, size, roundingError)
+	s.load(row, size, roundingError, 0)
 	return s.findZeros(noise.SignOf(s.value(0, 0), s.noise), noise.SignOf(s.value(0, 1), s.noise))
 }

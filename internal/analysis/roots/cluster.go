@@ -13,6 +13,7 @@ type cluster struct {
 	before, after noise.Sign // 0 where it reaches the end of a cell
 	noisyLeft     bool       // its first cell is mostly noise, and within noise of zero at its left end
 	noisyRight    bool       // likewise for its last cell and the right end
+	inexactBy float64 // the largest noise in those of its cells that have inherited error, or 0
 	from, to      int        // the cells [from, to) are zero throughout
 }
 
@@ -22,7 +23,7 @@ func mostlyNoise(c *noise.Cell) bool { return c.Size <= 16*c.Noise }
 
 // join adds the cluster that follows.
 func (c *cluster) join(next *cluster) {
-	c.after, c.noisyRight = next.after, next.noisyRight
+	c.after, c.noisyRight, c.inexactBy = next.after, next.noisyRight, max(c.inexactBy, next.inexactBy)
 	if next.order > c.order {
 		c.x, c.order = next.x, next.order
 	}
@@ -59,6 +60,9 @@ func (b *blockClusters) find(w *worker, window *noise.Window, blank zeroSet) {
 		nearZero = nearZero && !window.IsJump(i)
 		for _, z := range zeros {
 			here := cluster{x: position(m, i, z.t), order: z.order, before: z.before, after: z.after}
+			if c.Inherited > 0 {
+				here.inexactBy = c.Noise
+			}
 			if window.IsJump(i+1) && i+1 < m.N && here.x == m.Break(i+1) {
 				// That point belongs to the next cell, where the function is not zero.
 				if z.t == 1 {

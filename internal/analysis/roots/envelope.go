@@ -6,23 +6,35 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/core/inherited"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 // Abs returns |f|, with a new breakpoint wherever f changes sign inside a cell.
 func Abs(op string, f *core.Func) core.Func {
-	return newSearch(difference.MinusLevel(op, f, 0)).envelope(op, upward)
+	return newSearch(difference.MinusLevel(op, f, 0)).envelope(op, upward).Like(f).WithContinuity(min(f.ContinuityOn(f.Mesh()), 1))
 }
 
 // Maximum returns max(f, q) across both supports, with a new breakpoint wherever they cross inside a cell.
 func Maximum(op string, f, q *core.Func) core.Func {
-	return newSearch(difference.Of(op, f, q)).envelope(op, upward)
+	return envelopeOf(op, f, q, upward)
 }
 
 // Minimum is like [Maximum] for min(f, q).
 func Minimum(op string, f, q *core.Func) core.Func {
-	return newSearch(difference.Of(op, f, q)).envelope(op, downward)
+	return envelopeOf(op, f, q, downward)
+}
+
+func envelopeOf(op string, f, q *core.Func, direction float64) core.Func {
+	d := difference.Of(op, f, q)
+	outside, several := core.OutsideOfSum(op, d.Mesh(), f, q)
+	if several || outside == engine.Unknown && min(f.Len(), q.Len()) == 0 { // at each point, one function alone is known
+		return f.Plus(op, 1, q)
+	}
+	g := newSearch(d).envelope(op, direction).WithContinuity(min(f.ContinuityOn(d.Mesh()), q.ContinuityOn(d.Mesh()), 1))
+	return g.WithOutside(outside).WithInherited(inherited.Larger(f.Inherited(), q.Inherited()))
 }
 
 // envelope returns the upper or lower envelope of the two operands. If there is only f, the other is −f.

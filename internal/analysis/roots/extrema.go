@@ -21,11 +21,33 @@ func Max(op string, f *core.Func) (x, y float64) { return extremum(op, f, upward
 func Min(op string, f *core.Func) (x, y float64) { return extremum(op, f, downward) }
 
 func extremum(op string, f *core.Func, direction float64) (x, y float64) {
-	if f.Len() == 0 {
-		return f.Mesh().Lo, 0
+	best := computedExtremum(op, f, direction)
+	if f.Inherited() != nil {
+		best.x = leftmostEqual(op, f, direction, best)
 	}
-	x, y = newSearch(difference.MinusLevel(op, f, 0)).extremum(direction)
-	return x, finite.Result(op, y)
+	return best.x, best.y
+}
+
+func computedExtremum(op string, f *core.Func, direction float64) point {
+	if f.Len() == 0 {
+		return point{f.Mesh().Lo, 0}
+	}
+	x, y := newSearch(difference.MinusLevel(op, f, 0)).extremum(direction)
+	return point{x, finite.Result(op, y)}
+}
+
+// leftmostEqual returns the place of the first local extremum that differs from the best by no more than f's inherited error.
+func leftmostEqual(op string, f *core.Func, direction float64, best point) float64 {
+	d := difference.MinusLevel(op, f, 0)
+	errorAt := func(x float64) float64 { return d.Inherited(f.Mesh().Find(x)) / d.Scale() }
+	xs, ys := newSearch(d).localExtrema(op, direction)
+	// The extremum nearest to the best is the best itself, if only as the middle of a plateau.
+	for i := 0; i+1 < len(xs) && math.Abs(xs[i+1]-best.x) < math.Abs(xs[i]-best.x); i++ {
+		if direction*(best.y-ys[i]) <= errorAt(xs[i])+errorAt(best.x) {
+			return xs[i]
+		}
+	}
+	return best.x
 }
 
 // point is a point of the graph.

@@ -15,6 +15,7 @@ type rowSolver struct {
 	row       []float64 // scaled to a size near 1, without trailing zeros
 	noise     float64   // on that scale
 	underflow float64   // noise.Underflow on that scale
+	inherited float64   // the part of the noise that the function inherited
 	powers    cubic     // row in powers, if its degree is 3 or less
 	nodes     []float64 // between two of these the row is monotone, or clear of zero, or all within noise of it
 	zeros     []zero
@@ -22,13 +23,13 @@ type rowSolver struct {
 }
 
 // load takes a row, which it scales in place, with its size and noise.
-func (s *rowSolver) load(row []float64, size, rowNoise float64) {
+func (s *rowSolver) load(row []float64, size, rowNoise, inherited float64) {
 	scale := normalisingFactor(size)
 	row = legendre.WithoutTrailingZeros(row)
 	for k := range row {
 		row[k] *= scale
 	}
-	s.row, s.noise, s.underflow = row, rowNoise*scale, noise.Underflow*scale
+	s.row, s.noise, s.inherited, s.underflow = row, rowNoise*scale, inherited*scale, noise.Underflow*scale
 	if len(row) <= cubicWidth {
 		s.powers = cubicOf(row)
 	}

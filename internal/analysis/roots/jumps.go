@@ -1,6 +1,8 @@
 package roots
 
 import (
+	"slices"
+
 	"github.com/piecewisepoly/piecewise/internal/analysis/difference"
 	"github.com/piecewisepoly/piecewise/internal/analysis/noise"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
@@ -13,9 +15,20 @@ type jump interface {
 	~struct{ X, Left, Right float64 }
 }
 
-// Jumps returns the breakpoints at which f jumps, the bounds included, in order. A limit within noise of zero is 0.
+// Jumps returns the breakpoints at which f jumps, in order. The bounds count if f is zero outside them.
+// A limit within noise of zero is 0.
 func Jumps[J jump](op string, f *core.Func) []J {
-	return findJumps[J](op, newSearch(difference.MinusLevel(op, f, 0)))
+	jumps := findJumps[J](op, newSearch(difference.MinusLevel(op, f, 0)))
+	if f.OnlyInside() {
+		jumps = slices.DeleteFunc(jumps, func(j J) bool {
+			x := struct{ X, Left, Right float64 }(j).X
+			return x == f.Mesh().Lo || x == f.Mesh().Hi
+		})
+	}
+	if len(jumps) == 0 {
+		return nil
+	}
+	return jumps
 }
 
 func findJumps[J jump](op string, s *search) []J {
@@ -50,9 +63,6 @@ func findJumps[J jump](op string, s *search) []J {
 	all = all[:0]
 	for _, jumps := range byBlock {
 		all = append(all, jumps...)
-	}
-	if len(all) == 0 {
-		return nil
 	}
 	return all
 }

@@ -14,9 +14,7 @@ import (
 
 // NormMax returns sup |f|.
 func NormMax(op string, f *core.Func) float64 {
-	_, top := Max(op, f)
-	_, bottom := Min(op, f)
-	return max(top, -bottom)
+	return max(computedExtremum(op, f, upward).y, -computedExtremum(op, f, downward).y)
 }
 
 // NormL1 returns ∫|f|. It cuts each cell in the cell's own variable, so distance from the origin costs no accuracy.

@@ -5,7 +5,6 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/analysis/noise"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/core"
-	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 // Solve returns the isolated points where f = level, in order.
@@ -30,7 +29,7 @@ const (
 
 func (s *search) findZeroSet(wanted keep) (roots []float64, plateaus [][2]float64) {
 	estimate := s.estimateNoise()
-	blank := zeroSet{mesh: s.Mesh(), estimate: estimate, wanted: wanted}
+	blank := zeroSet{f: &s.Func, estimate: estimate, wanted: wanted}
 	find := func(b parallel.Block, clusters *blockClusters) {
 		s.withNoise(estimate, b, func(w *worker, window *noise.Window) { clusters.find(w, window, blank) })
 	}
@@ -51,7 +50,7 @@ func (s *search) findZeroSet(wanted keep) (roots []float64, plateaus [][2]float6
 
 // zeroSet turns finished clusters into roots or plateaus.
 type zeroSet struct {
-	mesh     *mesh.Mesh
+	f        *difference.Func
 	estimate *noise.Estimate
 	wanted   keep
 	roots    []float64
@@ -69,14 +68,22 @@ func (z *zeroSet) reserve(capacity int) {
 }
 
 func (z *zeroSet) add(c *cluster) {
-	x, isolated := c.x, true
-	if c.from < c.to {
+	x, isRoot := c.x, !c.spurious()
+	isPlateau := c.from < c.to
+	if isPlateau {
+		var isolated bool
 		x, isolated = z.multipleRoot(c.from, c.to)
+		isRoot, isPlateau = isRoot && isolated, !isolated
+	}
+	// A change of sign is a root, unless it comes with whole cells of zero.
+	if c.inexactBy > 0 && c.before|c.after != 0 && (c.from < c.to || c.before*c.after >= 0) {
+		x, isRoot = z.settleInexact(c)
+		isPlateau = isPlateau && !isRoot
 	}
 	switch {
-	case z.wanted == keepPlateaus && !isolated:
-		z.plateaus = append(z.plateaus, [2]float64{z.mesh.Break(c.from), z.mesh.Break(c.to)})
-	case z.wanted == keepRoots && isolated && !c.spurious():
+	case z.wanted == keepPlateaus && isPlateau:
+		z.plateaus = append(z.plateaus, [2]float64{z.f.Mesh().Break(c.from), z.f.Mesh().Break(c.to)})
+	case z.wanted == keepRoots && isRoot:
 		z.addRoot(x)
 	}
 }
@@ -99,12 +106,12 @@ func (z *zeroSet) extend(later *zeroSet) {
 // mesh. They do if the polynomial changes at most once among them, ends included. The root is where it changes, or
 // else in the middle.
 func (z *zeroSet) multipleRoot(from, to int) (x float64, ok bool) {
-	lo, hi := z.mesh.Break(from), z.mesh.Break(to)
+	lo, hi := z.f.Mesh().Break(from), z.f.Mesh().Break(to)
 	x = lo + (hi-lo)/2
 	changes := 0
 	for i := from; i <= to && changes < 2; i++ {
 		if !z.estimate.SamePolynomial(i) {
-			x, changes = z.mesh.Break(i), changes+1
+			x, changes = z.f.Mesh().Break(i), changes+1
 		}
 	}
 	return x, changes < 2

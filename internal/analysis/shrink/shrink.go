@@ -9,18 +9,21 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/core/inherited"
+	"github.com/piecewisepoly/piecewise/internal/engine"
 )
 
 // Trim returns f without the negligible cells at either end, and the error.
 func Trim(op string, f *core.Func, tolerance float64) (trimmed core.Func, bound float64) {
 	host := f.OnHost(op)
 	from, to, bound := significantCells(host, allowedError(op, host, tolerance))
-	return f.Remeshed(op, f.Mesh().Slice(from, to)), bound
+	return f.Remeshed(op, f.Mesh().Slice(from, to)).WithOutside(engine.Zero), bound
 }
 
 // LowerDegree returns f without the top coefficients that no cell needs, and the error.
 func LowerDegree(op string, f *core.Func, tolerance float64) (low core.Func, bound float64) {
-	return lowerDegree(op, f, allowedError(op, f.OnHost(op), tolerance))
+	low, bound = lowerDegree(op, f, allowedError(op, f.OnHost(op), tolerance))
+	return standingFor(op, f, low, tolerance, bound), bound
 }
 
 // Simplify merges cells and then lowers the degree. It returns the result and the error.
@@ -28,7 +31,24 @@ func Simplify(op string, f *core.Func, tolerance float64) (simple core.Func, bou
 	allowed := allowedError(op, f.OnHost(op), tolerance)
 	merged, mergeBound := merge(op, f, allowed)
 	simple, bound = lowerDegree(op, &merged, allowed-mergeBound)
-	return simple, mergeBound + bound
+	return standingFor(op, f, simple, tolerance, mergeBound+bound), mergeBound + bound
+}
+
+// standingFor returns a smaller form g of f, with f's meaning outside, and the error that it has from f and from the change.
+func standingFor(op string, f *core.Func, g core.Func, tolerance, bound float64) core.Func {
+	if g = g.Like(f); bound == 0 || tolerance == 0 && f.Inherited() == nil { // an exact function stays exact to rounding
+		return g
+	}
+	var change inherited.Builder
+	host := g.OnHost(op)
+	for i := range g.Len() {
+		size := bound
+		if tolerance == 0 {
+			size = min(bound, rounding(host.Row(i)))
+		}
+		change.Add(g.Mesh().Lo, g.Mesh().Break(i+1), inherited.InCell(size, g.Degree(), g.Mesh().Width(i)))
+	}
+	return g.WithContinuity(0).WithInherited(inherited.Sum(f.Inherited(), change.Error()))
 }
 
 // allowedError turns a tolerance into an absolute error.

@@ -132,3 +132,17 @@ func (b Basis) Combine(dst, coeffs []float64, span int, scratch []float64) {
 		}
 	}
 }
+
+// Continuity returns how many of a spline's derivatives, counting the spline itself, are continuous at every inner knot.
+func (b Basis) Continuity() int {
+	most, repeats := 0, 0
+	for i, knot := range b.Knots[1:] {
+		if repeats++; knot != b.Knots[i] {
+			repeats = 1
+		}
+		if knot > b.Knots[0] && knot < b.Knots[len(b.Knots)-1] {
+			most = max(most, repeats)
+		}
+	}
+	return max(b.Degree+1-most, 0)
+}

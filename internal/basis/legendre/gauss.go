@@ -39,7 +39,7 @@ var one = rounding.Pair{Hi: 1}
 // estimate in double-double arithmetic, so that 1 − x keeps all its digits near the ends.
 func gaussNode(n, i int) (x rounding.Pair, weight float64) {
 	order := rounding.Pair{Hi: float64(n)}
-	x.Hi = (1 - float64(n-1)/(8*math.Pow(order.Hi, 3))) * math.Cos(math.Pi*float64(4*i+3)/float64(4*n+2))
+	x.Hi = (1 - float64(n-1)/float64(8*n*n*n)) * math.Cos(math.Pi*float64(4*i+3)/float64(4*n+2))
 	for {
 		value, previous := lastTwo(n, x)
 		// (1 − x²)·P_n′ = n·(P_{n−1} − x·P_n)

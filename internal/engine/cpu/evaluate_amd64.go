@@ -17,9 +17,10 @@ const batch = 128
 //
 //nolint:unused // the assembly reads and writes them
 type places struct {
-	offset [batch]int     // of its row, in bytes
-	s      [batch]float64 // 2t−1
-	keep   [batch]uint64  // all ones, or zero where the value is zero
+	offset  [batch]int     // of its row, in bytes
+	s       [batch]float64 // 2t−1
+	keep    [batch]uint64  // all ones, or zero where the value is zero
+	allKept [4]uint64      // keep, combined by AND in four lanes
 }
 
 // locator describes a mesh to the assembly.
@@ -48,27 +49,51 @@ func evaluateVectors(dst, xs []float64, src *engine.Rows, m *mesh.Mesh, outside 
 	for len(xs)-done >= 4 {
 		n := min(batch, (len(xs)-done)&^3)
 		points, values := xs[done:done+n], dst[done:done+n]
-		if outside != engine.Zero {
+		if outside.Continues() {
 			for i, x := range points {
 				values[i] = outside.Point(x, m.Lo, m.Hi)
 			}
 			points = values
 		}
-		switch {
-		case m.Kind == mesh.Dyadic:
+		switch m.Kind {
+		case mesh.Dyadic:
 			locateDyadic(&p.offset[0], &points[0], n, &l.keepFrom)
-		case m.Kind == mesh.Uniform:
+		case mesh.Uniform:
 			locateUniform(&p.offset[0], &points[0], n, &l.keepFrom)
-		case m.Kind == mesh.EvenList:
+		case mesh.EvenList:
 			locateEvenList(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks[0])
 		default:
 			m.List.SearchAll(p.offset[:n], points)
 			locateFound(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks[0])
 		}
-		p.evaluate(values, src)
+		if outside < engine.Unknown || p.allKept[0]&p.allKept[1]&p.allKept[2]&p.allKept[3] != 0 {
+			p.evaluate(values, src)
+		} else {
+			p.evaluateWithOutside(values, points, src, m, outside)
+		}
 		done += n
 	}
 	return done
+}
+
+// evaluateWithOutside is evaluate for a batch in which some points lie outside, where the value need not be zero.
+func (p *places) evaluateWithOutside(dst, xs []float64, src *engine.Rows, m *mesh.Mesh, outside engine.Outside) {
+	var inside [batch]float64 // dst may be xs
+	p.evaluate(inside[:len(dst)], src)
+	lo, hi := m.Reach()
+	left, right := valueAt(src, m, math.Inf(-1), outside), valueAt(src, m, math.Inf(1), outside)
+	for i, x := range xs {
+		switch {
+		case p.keep[i] != 0:
+			dst[i] = inside[i]
+		case x < lo:
+			dst[i] = left
+		case x > hi:
+			dst[i] = right
+		default:
+			dst[i] = valueAt(src, m, x, outside)
+		}
+	}
 }
 
 func (p *places) evaluate(dst []float64, src *engine.Rows) {

@@ -10,39 +10,42 @@ TEXT ·locateDyadic(SB), NOSPLIT, $0-32
 	MOVQ         places+0(FP), AX
 	MOVQ         xs+8(FP), CX
 	MOVQ         locator+24(FP), DX
-	VBROADCASTSD (DX), Y0
-	VBROADCASTSD 8(DX), Y1
-	VBROADCASTSD 16(DX), Y2
-	VBROADCASTSD 24(DX), Y3
-	VBROADCASTSD 32(DX), Y4
-	VBROADCASTSD 40(DX), Y5
+	VBROADCASTSD (DX), Y1
+	VBROADCASTSD 8(DX), Y2
+	VBROADCASTSD 16(DX), Y3
+	VBROADCASTSD 24(DX), Y4
+	VBROADCASTSD 32(DX), Y5
+	VBROADCASTSD 40(DX), Y6
+	VPCMPEQQ     Y0, Y0, Y0
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
 next:
 	PREFETCHT0 2048(CX)(BX*8)
-	VMOVUPD    (CX)(BX*8), Y6
-	VCMPPD     $0x15, Y0, Y6, Y7
-	VCMPPD     $0x1a, Y1, Y6, Y8
-	VANDPD     Y7, Y8, Y7
-	VMOVUPD    Y7, 2048(AX)(BX*8)
-	VMULPD     Y2, Y6, Y6
-	VROUNDPD   $0x09, Y6, Y7
-	VSUBPD     Y3, Y7, Y7
-	VMAXPD     number0<>+0(SB), Y7, Y7
-	VMINPD     Y4, Y7, Y7
-	VADDPD     Y3, Y7, Y8
-	VSUBPD     Y8, Y6, Y6
-	VADDPD     Y6, Y6, Y6
-	VSUBPD     number1<>+0(SB), Y6, Y6
-	VMOVUPD    Y6, 1024(AX)(BX*8)
-	VMULPD     Y5, Y7, Y6
-	VADDPD     two52<>+0(SB), Y6, Y6
-	VPSUBQ     two52<>+0(SB), Y6, Y6
-	VMOVDQU    Y6, (AX)(BX*8)
+	VMOVUPD    (CX)(BX*8), Y7
+	VCMPPD     $0x15, Y1, Y7, Y8
+	VCMPPD     $0x1a, Y2, Y7, Y9
+	VANDPD     Y8, Y9, Y8
+	VMOVUPD    Y8, 2048(AX)(BX*8)
+	VANDPD     Y8, Y0, Y0
+	VMULPD     Y3, Y7, Y7
+	VROUNDPD   $0x09, Y7, Y8
+	VSUBPD     Y4, Y8, Y8
+	VMAXPD     number0<>+0(SB), Y8, Y8
+	VMINPD     Y5, Y8, Y8
+	VADDPD     Y4, Y8, Y9
+	VSUBPD     Y9, Y7, Y7
+	VADDPD     Y7, Y7, Y7
+	VSUBPD     number1<>+0(SB), Y7, Y7
+	VMOVUPD    Y7, 1024(AX)(BX*8)
+	VMULPD     Y6, Y8, Y7
+	VADDPD     two52<>+0(SB), Y7, Y7
+	VPSUBQ     two52<>+0(SB), Y7, Y7
+	VMOVDQU    Y7, (AX)(BX*8)
 	ADDQ       $0x04, BX
 	CMPQ       BX, DX
 	JLT        next
+	VMOVUPD    Y0, 3072(AX)
 	VZEROUPPER
 	RET
 
@@ -70,78 +73,81 @@ TEXT ·locateUniform(SB), NOSPLIT, $0-32
 	MOVQ         places+0(FP), AX
 	MOVQ         xs+8(FP), CX
 	MOVQ         locator+24(FP), DX
-	VBROADCASTSD 16(DX), Y0
-	VBROADCASTSD 24(DX), Y1
-	VBROADCASTSD 32(DX), Y2
-	VBROADCASTSD 48(DX), Y3
-	VBROADCASTSD 56(DX), Y4
-	VBROADCASTSD 64(DX), Y5
+	VBROADCASTSD 16(DX), Y1
+	VBROADCASTSD 24(DX), Y2
+	VBROADCASTSD 32(DX), Y3
+	VBROADCASTSD 48(DX), Y4
+	VBROADCASTSD 56(DX), Y5
+	VBROADCASTSD 64(DX), Y6
+	VPCMPEQQ     Y0, Y0, Y0
 	MOVQ         n+16(FP), BX
 	XORQ         SI, SI
 
 next:
 	PREFETCHT0   2048(CX)(SI*8)
-	VMOVUPD      (CX)(SI*8), Y6
-	VBROADCASTSD (DX), Y7
-	VCMPPD       $0x15, Y7, Y6, Y7
-	VBROADCASTSD 8(DX), Y8
-	VCMPPD       $0x1a, Y8, Y6, Y8
-	VANDPD       Y7, Y8, Y7
-	VMOVUPD      Y7, 2048(AX)(SI*8)
-	VSUBPD       Y5, Y6, Y7
-	VMULPD       Y0, Y7, Y7
-	VROUNDPD     $0x09, Y7, Y7
-	VMAXPD       number0<>+0(SB), Y7, Y7
-	VMINPD       Y2, Y7, Y7
-	VADDPD       Y1, Y7, Y9
-	VMULPD       Y4, Y9, Y8
-	VADDPD       Y3, Y8, Y8
-	VADDPD       number1<>+0(SB), Y9, Y9
-	VMULPD       Y4, Y9, Y9
-	VADDPD       Y3, Y9, Y9
-	VCMPPD       $0x00, number0<>+0(SB), Y7, Y10
-	VBLENDVPD    Y10, Y5, Y8, Y8
-	VCMPPD       $0x00, Y2, Y7, Y10
-	VBROADCASTSD 72(DX), Y11
-	VBLENDVPD    Y10, Y11, Y9, Y9
-	VCMPPD       $0x11, Y8, Y6, Y10
-	VCMPPD       $0x1d, Y9, Y6, Y11
-	VORPD        Y10, Y11, Y12
-	VTESTPD      Y12, Y12
+	VMOVUPD      (CX)(SI*8), Y7
+	VBROADCASTSD (DX), Y8
+	VCMPPD       $0x15, Y8, Y7, Y8
+	VBROADCASTSD 8(DX), Y9
+	VCMPPD       $0x1a, Y9, Y7, Y9
+	VANDPD       Y8, Y9, Y8
+	VMOVUPD      Y8, 2048(AX)(SI*8)
+	VANDPD       Y8, Y0, Y0
+	VSUBPD       Y6, Y7, Y8
+	VMULPD       Y1, Y8, Y8
+	VROUNDPD     $0x09, Y8, Y8
+	VMAXPD       number0<>+0(SB), Y8, Y8
+	VMINPD       Y3, Y8, Y8
+	VADDPD       Y2, Y8, Y10
+	VMULPD       Y5, Y10, Y9
+	VADDPD       Y4, Y9, Y9
+	VADDPD       number1<>+0(SB), Y10, Y10
+	VMULPD       Y5, Y10, Y10
+	VADDPD       Y4, Y10, Y10
+	VCMPPD       $0x00, number0<>+0(SB), Y8, Y11
+	VBLENDVPD    Y11, Y6, Y9, Y9
+	VCMPPD       $0x00, Y3, Y8, Y11
+	VBROADCASTSD 72(DX), Y12
+	VBLENDVPD    Y11, Y12, Y10, Y10
+	VCMPPD       $0x11, Y9, Y7, Y11
+	VCMPPD       $0x1d, Y10, Y7, Y12
+	VORPD        Y11, Y12, Y13
+	VTESTPD      Y13, Y13
 	JZ           found
-	VANDPD       number1<>+0(SB), Y10, Y8
-	VSUBPD       Y8, Y7, Y7
-	VANDPD       number1<>+0(SB), Y11, Y8
-	VADDPD       Y8, Y7, Y7
-	VMAXPD       number0<>+0(SB), Y7, Y7
-	VMINPD       Y2, Y7, Y7
-	VADDPD       Y1, Y7, Y9
-	VMULPD       Y4, Y9, Y8
-	VADDPD       Y3, Y8, Y8
-	VADDPD       number1<>+0(SB), Y9, Y9
-	VMULPD       Y4, Y9, Y9
-	VADDPD       Y3, Y9, Y9
-	VCMPPD       $0x00, number0<>+0(SB), Y7, Y10
-	VBLENDVPD    Y10, Y5, Y8, Y8
-	VCMPPD       $0x00, Y2, Y7, Y10
-	VBROADCASTSD 72(DX), Y11
-	VBLENDVPD    Y10, Y11, Y9, Y9
+	VANDPD       number1<>+0(SB), Y11, Y9
+	VSUBPD       Y9, Y8, Y8
+	VANDPD       number1<>+0(SB), Y12, Y9
+	VADDPD       Y9, Y8, Y8
+	VMAXPD       number0<>+0(SB), Y8, Y8
+	VMINPD       Y3, Y8, Y8
+	VADDPD       Y2, Y8, Y10
+	VMULPD       Y5, Y10, Y9
+	VADDPD       Y4, Y9, Y9
+	VADDPD       number1<>+0(SB), Y10, Y10
+	VMULPD       Y5, Y10, Y10
+	VADDPD       Y4, Y10, Y10
+	VCMPPD       $0x00, number0<>+0(SB), Y8, Y11
+	VBLENDVPD    Y11, Y6, Y9, Y9
+	VCMPPD       $0x00, Y3, Y8, Y11
+	VBROADCASTSD 72(DX), Y12
+	VBLENDVPD    Y11, Y12, Y10, Y10
 
 found:
-	VSUBPD       Y8, Y9, Y9
-	VSUBPD       Y8, Y6, Y6
-	VDIVPD       Y9, Y6, Y6
-	VADDPD       Y6, Y6, Y6
-	VSUBPD       number1<>+0(SB), Y6, Y6
-	VMOVUPD      Y6, 1024(AX)(SI*8)
-	VBROADCASTSD 40(DX), Y6
-	VMULPD       Y6, Y7, Y6
-	VADDPD       two52<>+0(SB), Y6, Y6
-	VPSUBQ       two52<>+0(SB), Y6, Y6
-	VMOVDQU      Y6, (AX)(SI*8)
+	VSUBPD       Y9, Y10, Y10
+	VSUBPD       Y9, Y7, Y7
+	VDIVPD       Y10, Y7, Y7
+	VADDPD       Y7, Y7, Y7
+	VSUBPD       number1<>+0(SB), Y7, Y7
+	VMOVUPD      Y7, 1024(AX)(SI*8)
+	VBROADCASTSD 40(DX), Y7
+	VMULPD       Y7, Y8, Y7
+	VADDPD       two52<>+0(SB), Y7, Y7
+	VPSUBQ       two52<>+0(SB), Y7, Y7
+	VMOVDQU      Y7, (AX)(SI*8)
 	ADDQ         $0x04, SI
 	CMPQ         SI, BX
 	JLT          next
+	VMOVUPD      Y0, 3072(AX)
 	VZEROUPPER
 	RET
 
@@ -151,84 +157,87 @@ TEXT ·locateEvenList(SB), NOSPLIT, $0-40
 	MOVQ         places+0(FP), AX
 	MOVQ         xs+8(FP), CX
 	MOVQ         locator+24(FP), DX
-	VBROADCASTSD (DX), Y0
-	VBROADCASTSD 8(DX), Y1
-	VBROADCASTSD 16(DX), Y2
-	VBROADCASTSD 32(DX), Y3
-	VBROADCASTSD 64(DX), Y4
+	VBROADCASTSD 16(DX), Y1
+	VBROADCASTSD 32(DX), Y2
+	VBROADCASTSD 64(DX), Y3
 	MOVQ         breaks+32(FP), BX
+	VPCMPEQQ     Y0, Y0, Y0
 	MOVQ         n+16(FP), SI
 	XORQ         DI, DI
 
 next:
-	PREFETCHT0  2048(CX)(DI*8)
-	VMOVUPD     (CX)(DI*8), Y5
-	VCMPPD      $0x15, Y0, Y5, Y6
-	VCMPPD      $0x1a, Y1, Y5, Y7
-	VANDPD      Y6, Y7, Y6
-	VMOVUPD     Y6, 2048(AX)(DI*8)
-	VSUBPD      Y4, Y5, Y6
-	VMULPD      Y2, Y6, Y6
-	VROUNDPD    $0x09, Y6, Y6
-	VMAXPD      number0<>+0(SB), Y6, Y6
-	VMINPD      Y3, Y6, Y6
-	VADDPD      two52<>+0(SB), Y6, Y7
-	VPSUBQ      two52<>+0(SB), Y7, Y7
-	VMOVDQU     Y7, (AX)(DI*8)
-	MOVQ        (AX)(DI*8), R8
-	MOVQ        8(AX)(DI*8), R9
-	MOVQ        16(AX)(DI*8), R10
-	MOVQ        24(AX)(DI*8), R11
-	VMOVUPD     (BX)(R8*8), X8
-	VINSERTF128 $0x01, (BX)(R10*8), Y8, Y8
-	VMOVUPD     (BX)(R9*8), X9
-	VINSERTF128 $0x01, (BX)(R11*8), Y9, Y9
-	VUNPCKLPD   Y9, Y8, Y7
-	VUNPCKHPD   Y9, Y8, Y12
-	VMOVAPD     Y7, Y7
-	VMOVAPD     Y12, Y12
-	VCMPPD      $0x11, Y7, Y5, Y13
-	VCMPPD      $0x1d, Y12, Y5, Y14
-	VORPD       Y13, Y14, Y15
-	VTESTPD     Y15, Y15
-	JZ          found
-	VANDPD      number1<>+0(SB), Y13, Y7
-	VSUBPD      Y7, Y6, Y6
-	VANDPD      number1<>+0(SB), Y14, Y7
-	VADDPD      Y7, Y6, Y6
-	VMAXPD      number0<>+0(SB), Y6, Y6
-	VMINPD      Y3, Y6, Y6
-	VADDPD      two52<>+0(SB), Y6, Y7
-	VPSUBQ      two52<>+0(SB), Y7, Y7
-	VMOVDQU     Y7, (AX)(DI*8)
-	MOVQ        (AX)(DI*8), R8
-	MOVQ        8(AX)(DI*8), R9
-	MOVQ        16(AX)(DI*8), R10
-	MOVQ        24(AX)(DI*8), R11
-	VMOVUPD     (BX)(R8*8), X10
-	VINSERTF128 $0x01, (BX)(R10*8), Y10, Y10
-	VMOVUPD     (BX)(R9*8), X11
-	VINSERTF128 $0x01, (BX)(R11*8), Y11, Y11
-	VUNPCKLPD   Y11, Y10, Y7
-	VUNPCKHPD   Y11, Y10, Y12
-	VMOVAPD     Y7, Y7
-	VMOVAPD     Y12, Y12
+	PREFETCHT0   2048(CX)(DI*8)
+	VMOVUPD      (CX)(DI*8), Y4
+	VBROADCASTSD (DX), Y5
+	VCMPPD       $0x15, Y5, Y4, Y5
+	VBROADCASTSD 8(DX), Y10
+	VCMPPD       $0x1a, Y10, Y4, Y10
+	VANDPD       Y5, Y10, Y5
+	VMOVUPD      Y5, 2048(AX)(DI*8)
+	VANDPD       Y5, Y0, Y0
+	VSUBPD       Y3, Y4, Y5
+	VMULPD       Y1, Y5, Y5
+	VROUNDPD     $0x09, Y5, Y5
+	VMAXPD       number0<>+0(SB), Y5, Y5
+	VMINPD       Y2, Y5, Y5
+	VADDPD       two52<>+0(SB), Y5, Y10
+	VPSUBQ       two52<>+0(SB), Y10, Y10
+	VMOVDQU      Y10, (AX)(DI*8)
+	MOVQ         (AX)(DI*8), R8
+	MOVQ         8(AX)(DI*8), R9
+	MOVQ         16(AX)(DI*8), R10
+	MOVQ         24(AX)(DI*8), R11
+	VMOVUPD      (BX)(R8*8), X6
+	VINSERTF128  $0x01, (BX)(R10*8), Y6, Y6
+	VMOVUPD      (BX)(R9*8), X7
+	VINSERTF128  $0x01, (BX)(R11*8), Y7, Y7
+	VUNPCKLPD    Y7, Y6, Y10
+	VUNPCKHPD    Y7, Y6, Y11
+	VMOVAPD      Y10, Y10
+	VMOVAPD      Y11, Y11
+	VCMPPD       $0x11, Y10, Y4, Y12
+	VCMPPD       $0x1d, Y11, Y4, Y13
+	VORPD        Y12, Y13, Y14
+	VTESTPD      Y14, Y14
+	JZ           found
+	VANDPD       number1<>+0(SB), Y12, Y10
+	VSUBPD       Y10, Y5, Y5
+	VANDPD       number1<>+0(SB), Y13, Y10
+	VADDPD       Y10, Y5, Y5
+	VMAXPD       number0<>+0(SB), Y5, Y5
+	VMINPD       Y2, Y5, Y5
+	VADDPD       two52<>+0(SB), Y5, Y10
+	VPSUBQ       two52<>+0(SB), Y10, Y10
+	VMOVDQU      Y10, (AX)(DI*8)
+	MOVQ         (AX)(DI*8), R8
+	MOVQ         8(AX)(DI*8), R9
+	MOVQ         16(AX)(DI*8), R10
+	MOVQ         24(AX)(DI*8), R11
+	VMOVUPD      (BX)(R8*8), X8
+	VINSERTF128  $0x01, (BX)(R10*8), Y8, Y8
+	VMOVUPD      (BX)(R9*8), X9
+	VINSERTF128  $0x01, (BX)(R11*8), Y9, Y9
+	VUNPCKLPD    Y9, Y8, Y10
+	VUNPCKHPD    Y9, Y8, Y11
+	VMOVAPD      Y10, Y10
+	VMOVAPD      Y11, Y11
 
 found:
-	VSUBPD       Y7, Y12, Y12
-	VSUBPD       Y7, Y5, Y5
-	VDIVPD       Y12, Y5, Y5
-	VADDPD       Y5, Y5, Y5
-	VSUBPD       number1<>+0(SB), Y5, Y5
-	VMOVUPD      Y5, 1024(AX)(DI*8)
-	VBROADCASTSD 40(DX), Y5
-	VMULPD       Y5, Y6, Y5
-	VADDPD       two52<>+0(SB), Y5, Y5
-	VPSUBQ       two52<>+0(SB), Y5, Y5
-	VMOVDQU      Y5, (AX)(DI*8)
+	VSUBPD       Y10, Y11, Y11
+	VSUBPD       Y10, Y4, Y4
+	VDIVPD       Y11, Y4, Y4
+	VADDPD       Y4, Y4, Y4
+	VSUBPD       number1<>+0(SB), Y4, Y4
+	VMOVUPD      Y4, 1024(AX)(DI*8)
+	VBROADCASTSD 40(DX), Y4
+	VMULPD       Y4, Y5, Y4
+	VADDPD       two52<>+0(SB), Y4, Y4
+	VPSUBQ       two52<>+0(SB), Y4, Y4
+	VMOVDQU      Y4, (AX)(DI*8)
 	ADDQ         $0x04, DI
 	CMPQ         DI, SI
 	JLT          next
+	VMOVUPD      Y0, 3072(AX)
 	VZEROUPPER
 	RET
 
@@ -238,10 +247,11 @@ TEXT ·locateFound(SB), NOSPLIT, $0-40
 	MOVQ         places+0(FP), AX
 	MOVQ         xs+8(FP), CX
 	MOVQ         locator+24(FP), DX
-	VBROADCASTSD (DX), Y0
-	VBROADCASTSD 8(DX), Y1
-	VBROADCASTSD 40(DX), Y2
+	VBROADCASTSD (DX), Y1
+	VBROADCASTSD 8(DX), Y2
+	VBROADCASTSD 40(DX), Y3
 	MOVQ         breaks+32(FP), DX
+	VPCMPEQQ     Y0, Y0, Y0
 	MOVQ         n+16(FP), BX
 	XORQ         SI, SI
 
@@ -250,34 +260,36 @@ next:
 	MOVQ        8(AX)(SI*8), R8
 	MOVQ        16(AX)(SI*8), R9
 	MOVQ        24(AX)(SI*8), R10
-	VMOVUPD     (DX)(DI*8), X3
-	VINSERTF128 $0x01, (DX)(R9*8), Y3, Y3
-	VMOVUPD     (DX)(R8*8), X4
-	VINSERTF128 $0x01, (DX)(R10*8), Y4, Y4
-	VUNPCKLPD   Y4, Y3, Y5
-	VUNPCKHPD   Y4, Y3, Y6
-	VMOVDQU     (AX)(SI*8), Y7
-	VPADDQ      two52<>+0(SB), Y7, Y7
-	VSUBPD      two52<>+0(SB), Y7, Y7
+	VMOVUPD     (DX)(DI*8), X4
+	VINSERTF128 $0x01, (DX)(R9*8), Y4, Y4
+	VMOVUPD     (DX)(R8*8), X5
+	VINSERTF128 $0x01, (DX)(R10*8), Y5, Y5
+	VUNPCKLPD   Y5, Y4, Y6
+	VUNPCKHPD   Y5, Y4, Y7
+	VMOVDQU     (AX)(SI*8), Y8
+	VPADDQ      two52<>+0(SB), Y8, Y8
+	VSUBPD      two52<>+0(SB), Y8, Y8
 	PREFETCHT0  2048(CX)(SI*8)
-	VMOVUPD     (CX)(SI*8), Y8
-	VCMPPD      $0x15, Y0, Y8, Y9
-	VCMPPD      $0x1a, Y1, Y8, Y10
-	VANDPD      Y9, Y10, Y9
-	VMOVUPD     Y9, 2048(AX)(SI*8)
-	VSUBPD      Y5, Y6, Y6
-	VSUBPD      Y5, Y8, Y5
-	VDIVPD      Y6, Y5, Y5
-	VADDPD      Y5, Y5, Y5
-	VSUBPD      number1<>+0(SB), Y5, Y5
-	VMOVUPD     Y5, 1024(AX)(SI*8)
-	VMULPD      Y2, Y7, Y5
-	VADDPD      two52<>+0(SB), Y5, Y5
-	VPSUBQ      two52<>+0(SB), Y5, Y5
-	VMOVDQU     Y5, (AX)(SI*8)
+	VMOVUPD     (CX)(SI*8), Y9
+	VCMPPD      $0x15, Y1, Y9, Y10
+	VCMPPD      $0x1a, Y2, Y9, Y11
+	VANDPD      Y10, Y11, Y10
+	VMOVUPD     Y10, 2048(AX)(SI*8)
+	VANDPD      Y10, Y0, Y0
+	VSUBPD      Y6, Y7, Y7
+	VSUBPD      Y6, Y9, Y6
+	VDIVPD      Y7, Y6, Y6
+	VADDPD      Y6, Y6, Y6
+	VSUBPD      number1<>+0(SB), Y6, Y6
+	VMOVUPD     Y6, 1024(AX)(SI*8)
+	VMULPD      Y3, Y8, Y6
+	VADDPD      two52<>+0(SB), Y6, Y6
+	VPSUBQ      two52<>+0(SB), Y6, Y6
+	VMOVDQU     Y6, (AX)(SI*8)
 	ADDQ        $0x04, SI
 	CMPQ        SI, BX
 	JLT         next
+	VMOVUPD     Y0, 3072(AX)
 	VZEROUPPER
 	RET
 

@@ -98,8 +98,8 @@ func TestEvaluateAgrees(t *testing.T) {
 					xs[i] = m.Lo - 0.01 + (m.Hi-m.Lo+0.02)*random.Float64()
 				}
 				spoil(random, xs, 5, breaks...)
-				spoil(random, xs, 50, math.Inf(1), math.Inf(-1), math.NaN())
-				for outside := engine.Zero; outside <= engine.Periodic; outside++ {
+				spoil(random, xs, 50, math.Nextafter(m.Lo, math.Inf(-1)), math.Nextafter(m.Hi, math.Inf(1)), math.Inf(1), math.Inf(-1), math.NaN())
+				for outside := engine.Zero; outside <= engine.Cumulative; outside++ {
 					agree(t, fmt.Sprint(cells, kind, width, outside), len(xs), 1e-14, func(dst []float64) error {
 						copy(dst, xs)
 						return Engine{}.Evaluate(rowsOf(dst, 1), rowsOf(dst, 1), src, m, outside)

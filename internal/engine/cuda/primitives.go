@@ -35,13 +35,14 @@ func (e *Engine) sharedBlocks(points int, src engine.Rows) int {
 
 // Evaluate implements engine.Engine.
 func (e *Engine) Evaluate(dst, xs, src engine.Rows, m mesh.Mesh, outside engine.Outside) error {
+	reachLo, reachHi := m.Reach()
 	return e.do(func(c *call) {
 		if count := dst.Members(); count > 1 {
 			c.launch(program.Evaluate(src.Width, &m, outside).ForMembers(count), "evaluate", blocksFor(count*dst.Len, 1),
-				strided(dst), strided(xs), count, dst.Len, strided(src), c.searchable(&m))
+				strided(dst), strided(xs), count, dst.Len, strided(src), c.searchable(&m), reachLo, reachHi)
 			return
 		}
-		args := []any{dst.Block, xs.Block, dst.Len, src.Block, c.searchable(&m)}
+		args := []any{dst.Block, xs.Block, dst.Len, src.Block, c.searchable(&m), reachLo, reachHi}
 		// The cache serves a warp's scattered rows one line at a time, and shared memory several times faster.
 		p, rowBytes := program.EvaluateShared(src.Width, &m, outside)
 		if bytes := src.Len * rowBytes; src.Width > 2 && bytes <= e.sharedBytes && dst.Len >= sharedPoints {

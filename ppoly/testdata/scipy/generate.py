@@ -66,8 +66,8 @@ def main() -> None:
         save(HERE / f"{name}.npz", **arrays)
     np.save(HERE / "single.npy", np.arange(3.0))
     paths = [HERE / f"{name}.npz" for name in readable()]
-    paths += sorted((HERE.parent / "golden").glob("*.npz"))
-    lines = [f'"{path.parent.name}/{path.name}": {json.dumps(values(path))}' for path in paths]
+    paths += sorted((HERE.parent / "golden").rglob("*.npz"))
+    lines = [f'"{path.relative_to(HERE.parent).as_posix()}": {json.dumps(values(path))}' for path in paths]
     (HERE / "values.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 

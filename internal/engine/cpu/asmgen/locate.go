@@ -69,15 +69,24 @@ func compare(a operand.Op, predicate operand.U8, b operand.Op) reg.VecVirtual {
 type locating struct {
 	places, xs, locator reg.Register
 	held                map[int]reg.VecVirtual
+	allKept             reg.VecVirtual
 }
 
 // startLocating loads the parameters, and holds the given fields of the locator in registers.
 func startLocating(fields ...int) *locating {
-	l := &locating{param("places"), param("xs"), param("locator"), map[int]reg.VecVirtual{}}
+	l := &locating{param("places"), param("xs"), param("locator"), map[int]reg.VecVirtual{}, build.YMM()}
 	for _, f := range fields {
 		l.held[f] = l.field(f)
 	}
 	return l
+}
+
+// each runs body on every four points, and then stores whether all were kept.
+func (l *locating) each(body func(i reg.Register)) {
+	build.VPCMPEQQ(l.allKept, l.allKept, l.allKept)
+	loopVectors(body)
+	build.VMOVUPD(l.allKept, operand.Mem{Base: l.places, Disp: allKeptAt})
+	finish()
 }
 
 func (l *locating) field(f int) reg.VecVirtual {
@@ -94,6 +103,7 @@ func (l *locating) load(i reg.Register) reg.VecVirtual {
 	build.VMOVUPD(element(l.xs, i, 0), x)
 	keep := into(build.VANDPD, compare(x, notLess, l.field(keepFrom)), compare(x, notGreater, l.field(keepTo)))
 	build.VMOVUPD(keep, element(l.places, i, keepAt))
+	build.VANDPD(keep, l.allKept, l.allKept)
 	return x
 }
 
@@ -123,7 +133,7 @@ func floor(v reg.VecVirtual) reg.VecVirtual {
 func locateDyadic() {
 	text("locateDyadic", locateSignature+")", "fills the places of n points on a dyadic mesh.")
 	l := startLocating(keepFrom, keepTo, density, first, last, rowBytes)
-	eachVector(func(i reg.Register) {
+	l.each(func(i reg.Register) {
 		u := into(build.VMULPD, l.field(density), l.load(i))
 		cell := into(build.VSUBPD, l.field(first), floor(u))
 		l.clamp(cell)
@@ -133,7 +143,7 @@ func locateDyadic() {
 
 // locateEven guesses each cell by a multiply and a floor, and moves by one where the true breakpoints disagree.
 func (l *locating) locateEven(ends func(i reg.Register, cell, left, right reg.VecVirtual)) {
-	eachVector(func(i reg.Register) {
+	l.each(func(i reg.Register) {
 		x := l.load(i)
 		cell := floor(into(build.VMULPD, l.field(density), into(build.VSUBPD, l.field(lo), x)))
 		l.clamp(cell)
@@ -171,7 +181,7 @@ func (l *locating) listedEnds(breaks, i reg.Register) (left, right reg.VecVirtua
 
 func locateEvenList() {
 	text("locateEvenList", locateSignature+", breaks *float64)", "fills the places of n points among listed, even breakpoints.")
-	l := startLocating(keepFrom, keepTo, density, last, lo)
+	l := startLocating(density, last, lo)
 	breaks := param("breaks")
 	l.locateEven(func(i reg.Register, cell, left, right reg.VecVirtual) {
 		build.VMOVDQU(whole(cell), element(l.places, i, offsetAt))
@@ -185,7 +195,7 @@ func locateFound() {
 	text("locateFound", locateSignature+", breaks *float64)", "completes n places, whose offsets hold the numbers of their cells.")
 	l := startLocating(keepFrom, keepTo, rowBytes)
 	breaks := param("breaks")
-	eachVector(func(i reg.Register) {
+	l.each(func(i reg.Register) {
 		left, right := l.listedEnds(breaks, i)
 		shift := vectorOf("two52", 1<<52)
 		cell := build.YMM()

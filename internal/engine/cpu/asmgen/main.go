@@ -10,10 +10,11 @@ import (
 
 // Byte offsets in cpu.places.
 const (
-	batch    = 128
-	offsetAt = 0
-	sAt      = 8 * batch
-	keepAt   = 16 * batch
+	batch     = 128
+	offsetAt  = 0
+	sAt       = 8 * batch
+	keepAt    = 16 * batch
+	allKeptAt = 24 * batch
 )
 
 func main() {
@@ -63,6 +64,12 @@ func param(name string) reg.Register { return build.Load(build.Param(name), buil
 
 // eachVector runs body for i = 0, 4, … below the parameter n, and ends the function.
 func eachVector(body func(i reg.Register)) {
+	loopVectors(body)
+	finish()
+}
+
+// loopVectors is eachVector for a function that goes on after the loop.
+func loopVectors(body func(i reg.Register)) {
 	n, i := param("n"), build.GP64()
 	build.XORQ(i, i)
 	build.Label("next")
@@ -70,7 +77,6 @@ func eachVector(body func(i reg.Register)) {
 	build.ADDQ(operand.U8(4), i)
 	build.CMPQ(i, n)
 	build.JLT(operand.LabelRef("next"))
-	finish()
 }
 
 func finish() {

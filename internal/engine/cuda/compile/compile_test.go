@@ -31,6 +31,7 @@ func everyProgram() []program.Program {
 		shared, _ := program.EvaluateShared(width, &meshes[i], engine.Zero)
 		programs = append(programs, shared,
 			program.Evaluate(width, &meshes[0], engine.Zero), program.Evaluate(width, &meshes[i], engine.Outside(i)),
+			program.Evaluate(width, &meshes[i/2], engine.Unknown+engine.Outside(i%2)),
 			program.Sum(width), program.Resample(width), program.Accumulate(min(width, legendre.MaxDegree)),
 			program.Integrate(width, 0), program.Integrate(width, other),
 			program.Table(legendre.Crude(width), 2*legendre.CrudeBlock(width), width, 0),

@@ -1,0 +1,33 @@
+package core
+
+import (
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// Smooth is the continuity of a function that is one polynomial.
+const Smooth = legendre.MaxWidth
+
+// Continuity returns how many of f, f′, f″, … are known, by the way that f was made, to be continuous between its
+// bounds. Any gap in those is rounding, however much differentiating has magnified it.
+func (f *Func) Continuity() int { return int(f.continuity) }
+
+// WithContinuity returns f with another known continuity.
+func (f Func) WithContinuity(n int) Func {
+	f.continuity = int16(min(max(n, 0), Smooth))
+	return f
+}
+
+// ContinuityOn returns the continuity that f has on the interval of a mesh. It has none if that reaches beyond its
+// bounds, where it may jump to zero.
+func (f *Func) ContinuityOn(m *mesh.Mesh) int {
+	switch {
+	case f.mesh.N == 0:
+		return Smooth
+	case m.Lo < f.mesh.Lo || m.Hi > f.mesh.Hi:
+		return 0
+	case f.mesh.N == 1:
+		return Smooth
+	}
+	return f.Continuity()
+}

@@ -1,0 +1,119 @@
+package core
+
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/core/inherited"
+	"github.com/piecewisepoly/piecewise/internal/device"
+	"github.com/piecewisepoly/piecewise/internal/engine"
+	"github.com/piecewisepoly/piecewise/internal/engine/fold"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
+)
+
+// Inherited returns the error that f has inherited, or nil if it is exact. It holds for every member.
+func (f *Func) Inherited() *inherited.Error {
+	if f.inherited == nil {
+		return nil
+	}
+	return f.inherited()
+}
+
+// WithInherited returns f with another inherited error.
+func (f Func) WithInherited(e *inherited.Error) Func {
+	f.inherited = nil
+	if e := e.Clipped(f.mesh.Lo, f.mesh.Hi); e != nil {
+		f.inherited = func() *inherited.Error { return e }
+	}
+	return f
+}
+
+// Like returns f as a result of algebra on the operand: with its meaning outside, its continuity and its inherited error.
+func (f Func) Like(operand *Func) Func {
+	f.outside, f.inherited = outsideOf(operand), operand.inherited
+	f.continuity = int16(operand.ContinuityOn(&f.mesh))
+	if f.inherited != nil && (f.mesh.Lo > operand.mesh.Lo || f.mesh.Hi < operand.mesh.Hi) {
+		return f.WithInherited(operand.Inherited())
+	}
+	return f
+}
+
+// inheritedOn returns the error of a function of the given degree that was made from f on new cells, each from the
+// part of f that lies in it.
+func (f *Func) inheritedOn(m *mesh.Mesh, degree int) *inherited.Error {
+	e := f.Inherited()
+	if e == nil {
+		return nil
+	}
+	var b inherited.Builder
+	for i := range m.N {
+		lo, hi := m.Break(i), m.Break(i+1)
+		b.Add(lo, hi, inherited.InCell(e.Over(lo, hi)[0], degree, hi-lo))
+	}
+	return b.Error()
+}
+
+// inheritedByProduct returns the error of an operation that is linear in each of f and q. apply gives what one
+// operand's error does, given the other's magnitude.
+func inheritedByProduct(op string, f, q *Func, apply func(e, magnitude *inherited.Error) *inherited.Error) *inherited.Error {
+	part := func(f, q *Func) *inherited.Error {
+		if f.inherited == nil {
+			return nil
+		}
+		return apply(f.Inherited(), q.magnitude(op))
+	}
+	return inherited.Sum(part(f, q), part(q, f))
+}
+
+// magnitudeRuns is the most runs of cells whose magnitudes are told apart.
+const magnitudeRuns = 4096
+
+// magnitude returns about the largest |f| on each run of cells, for any member, as a factor on errors.
+func (f *Func) magnitude(op string) *inherited.Error {
+	if f.mesh.N == 0 {
+		return nil
+	}
+	run := parallel.Chunks(f.mesh.N, magnitudeRuns)
+	var b inherited.Builder
+	for i, largest := range f.largestByRun(op, run) {
+		b.Add(f.mesh.Lo, f.mesh.Break(min((i+1)*run, f.mesh.N)), inherited.Flat(2*largest))
+	}
+	return b.Error()
+}
+
+// largestByRun returns the largest absolute coefficient in each run of so many cells.
+func (f *Func) largestByRun(op string, run int) []float64 {
+	n, width := f.mesh.N, f.Width()
+	if job := device.StartForHost(op, 4*magnitudeRuns, f.data); job.OnGPU() && f.Count() == 1 && run > 1 {
+		largest := largestByLine(job, f.data, 0, n/run, run*width, false)
+		if rest := n % run; rest > 0 {
+			largest = append(largest, largestByLine(job, f.data, (n-rest)*width, 1, rest*width, false)...)
+		}
+		return largest
+	}
+	values, largest := f.Host(op), make([]float64, parallel.Chunks(n, run))
+	parallel.For(len(largest), parallel.Grain(run*width*f.Count()), func(from, to int) {
+		for i := from; i < to; i++ {
+			for j := range f.Count() {
+				for _, c := range values[(j*n+i*run)*width : (j*n+min((i+1)*run, n))*width] {
+					if c = math.Abs(c); c > largest[i] {
+						largest[i] = c
+					}
+				}
+			}
+		}
+	})
+	return largest
+}
+
+// largestByLine returns the largest absolute value in each row, or in each column, of the matrix that starts at the
+// given value of the data.
+func largestByLine(job device.Job, data *device.Data, offset, rows, cols int, columns bool) []float64 {
+	plan, _, err := fold.Compile(fold.Reduction[int]{Kind: fold.Max, Of: &fold.Node[int]{Op: fold.Abs, A: &fold.Node[int]{Op: fold.Matrix}}})
+	job.Check(err)
+	f := engine.Fold{Plan: plan, Inputs: []engine.FoldInput{{Data: job.Use(data), Offset: offset}}, Rows: rows, Cols: cols, Columns: columns}
+	lines, _ := f.Lines()
+	dst := job.Alloc(lines, 1)
+	job.Check(job.Engine().Fold([]engine.Rows{dst}, f))
+	return job.Keep(dst).Host(job.Op)
+}
