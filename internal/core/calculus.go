@@ -34,7 +34,9 @@ func (f *Func) Derivative(op string) Func {
 		s.PerWidth = f.mesh
 	}
 	g := f.stencil(op, f.mesh, max(1, f.degree), 0, scale, s)
-	return g.WithOutside(outsideOf(f)).WithContinuity(f.Continuity() - 1).WithInherited(f.Inherited().Derivative())
+	g.outside, g.continuity = outsideOf(f), clampedContinuity(f.Continuity()-1)
+	g.inherit(f.Inherited().Derivative())
+	return g
 }
 
 // Antiderivative returns the integral of f from the left end, on the same mesh.
@@ -51,5 +53,7 @@ func (f *Func) Antiderivative(op string) Func {
 	dst := alloc(job, f.Count(), f.mesh.N, f.Width()+1)
 	job.Check(job.Engine().Accumulate(dst, f.rows(job), f.mesh))
 	g := result(job, f.mesh, dst, 2*f.bound*(f.mesh.Hi-f.mesh.Lo))
-	return g.WithOutside(outside).WithContinuity(f.Continuity() + 1).WithInherited(f.Inherited().Antiderivative(f.mesh.Hi))
+	g.outside, g.continuity = outside, clampedContinuity(f.Continuity()+1)
+	g.inherit(f.Inherited().Antiderivative(f.mesh.Hi))
+	return g
 }

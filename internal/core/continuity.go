@@ -14,9 +14,11 @@ func (f *Func) Continuity() int { return int(f.continuity) }
 
 // WithContinuity returns f with another known continuity.
 func (f Func) WithContinuity(n int) Func {
-	f.continuity = int16(min(max(n, 0), Smooth))
+	f.continuity = clampedContinuity(n)
 	return f
 }
+
+func clampedContinuity(n int) int16 { return int16(min(max(n, 0), Smooth)) }
 
 // ContinuityOn returns the continuity that f has on the interval of a mesh. It has none if that reaches beyond its
 // bounds, where it may jump to zero.

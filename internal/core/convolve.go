@@ -27,7 +27,7 @@ func (f *Func) ConvolveEven(op string, q *Func, allowFFT bool) (Func, bool) {
 	shorter, pairs := min(a.N, b.N), f.Width()*q.Width()
 	ends, fft := faintEnds{}, allowFFT && shorter > directCells
 	if fft {
-		ends, fft = suitsFFT(op, f, q, &a, &b)
+		ends, fft = suitsFFT(op, *f, *q, a, b)
 	}
 	if fft {
 		shorter = directCells

@@ -26,7 +26,7 @@ type faintEnds struct{ left, right int }
 
 // suitsFFT reports whether the FFT should convolve f and q, refined to the meshes a and b, and which cells must then be
 // summed again. It looks only at sizes and coefficients, so every device chooses alike.
-func suitsFFT(op string, f, q *Func, a, b *mesh.Mesh) (ends faintEnds, fft bool) {
+func suitsFFT(op string, f, q Func, a, b mesh.Mesh) (ends faintEnds, fft bool) {
 	count, pairs := max(f.Count(), q.Count()), float64(a.N)*float64(b.N)
 	if float64(count*parallel.Chunks(f.Width(), 4)*parallel.Chunks(q.Width(), 4))*pairs > directBudget {
 		return ends, true
@@ -34,7 +34,7 @@ func suitsFFT(op string, f, q *Func, a, b *mesh.Mesh) (ends faintEnds, fft bool)
 	// An end of n cells takes n·min(n, shorter) pairs.
 	longestEnd := int(max(math.Sqrt(maxEndShare*pairs), maxEndShare*float64(max(a.N, b.N))))
 	for j := range count {
-		terms := termSizes{a: f.cellSizes(op, j, a), b: q.cellSizes(op, j, b)}
+		terms := termSizes{a: f.cellSizes(op, j, &a), b: q.cellSizes(op, j, &b)}
 		if terms.a == nil || terms.b == nil {
 			continue
 		}

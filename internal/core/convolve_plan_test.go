@@ -34,7 +34,7 @@ func TestOnlyWideRangesLeaveTheFFT(t *testing.T) {
 			t.Fatal(err)
 		}
 		f := Computed("test", m, values, 1)
-		if _, fft := suitsFFT("test", &f, &f, &m, &m); fft != c.fft {
+		if _, fft := suitsFFT("test", f, f, m, m); fft != c.fft {
 			t.Errorf("%s: the FFT is used: %v", c.name, fft)
 		}
 	}

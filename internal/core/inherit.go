@@ -21,11 +21,16 @@ func (f *Func) Inherited() *inherited.Error {
 
 // WithInherited returns f with another inherited error.
 func (f Func) WithInherited(e *inherited.Error) Func {
+	f.inherit(e)
+	return f
+}
+
+// inherit is WithInherited in place, for a result that is not yet shared. On ten cells, copies of a Func are felt.
+func (f *Func) inherit(e *inherited.Error) {
 	f.inherited = nil
 	if e := e.Clipped(f.mesh.Lo, f.mesh.Hi); e != nil {
 		f.inherited = func() *inherited.Error { return e }
 	}
-	return f
 }
 
 // Like returns f as a result of algebra on the operand: with its meaning outside, its continuity and its inherited error.
@@ -69,7 +74,7 @@ func inheritedByProduct(op string, f, q *Func, apply func(e, magnitude *inherite
 const magnitudeRuns = 4096
 
 // magnitude returns about the largest |f| on each run of cells, for any member, as a factor on errors.
-func (f *Func) magnitude(op string) *inherited.Error {
+func (f Func) magnitude(op string) *inherited.Error {
 	if f.mesh.N == 0 {
 		return nil
 	}

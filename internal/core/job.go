@@ -19,11 +19,18 @@ func work(count, cells, perCell int) float64 {
 
 // rows returns f's members on the job's device.
 func (f *Func) rows(job device.Job) engine.Rows {
-	return job.Use(f.data).Shaped(f.Count(), f.mesh.N, f.Width())
+	rows := job.Use(f.data)
+	if f.lastMember == 0 && rows.Len == f.mesh.N {
+		return rows
+	}
+	return rows.Shaped(f.Count(), f.mesh.N, f.Width())
 }
 
 // alloc returns room for count members.
 func alloc(job device.Job, count, cells, width int) engine.Rows {
+	if count == 1 {
+		return job.Alloc(cells, width)
+	}
 	return job.Alloc(count*cells, width).Shaped(count, cells, width)
 }
 

@@ -104,5 +104,6 @@ func (f *Func) halve(op string, block int, table *legendre.Table) Func {
 	if target.Lo == m.Lo && target.Hi == m.Hi { // or else zeros have been taken in
 		g.outside = outsideOf(f)
 	}
-	return g.WithInherited(f.inheritedOn(&target, f.degree))
+	g.inherit(f.inheritedOn(&target, f.degree))
+	return g
 }

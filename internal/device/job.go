@@ -37,7 +37,12 @@ func (j Job) Alloc(rows, width int) engine.Rows {
 func (j Job) Use(d *Data) engine.Rows { return d.on(j.Op, j.gpu) }
 
 // Keep turns rows that the job has filled into Data.
-func (j Job) Keep(rows engine.Rows) *Data { return &Data{home: rows.Flat(), gpu: j.gpu} }
+func (j Job) Keep(rows engine.Rows) *Data {
+	if rows.Count > 1 {
+		rows = rows.Flat()
+	}
+	return &Data{home: rows, gpu: j.gpu}
+}
 
 // Load returns a copy of values on the job's device.
 func (j Job) Load(values []float64) engine.Rows {

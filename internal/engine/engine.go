@@ -22,7 +22,7 @@ type Stencil struct {
 }
 
 // Step returns Advance, or its default.
-func (s Stencil) Step() int { return cmp.Or(s.Advance, s.Cells) }
+func (s *Stencil) Step() int { return cmp.Or(s.Advance, s.Cells) }
 
 // Outside says what a function is beyond its mesh.
 type Outside int

@@ -15,7 +15,7 @@ type Rows struct {
 }
 
 // Members returns the number of members.
-func (r *Rows) Members() int { return max(r.Count, 1) }
+func (r Rows) Members() int { return max(r.Count, 1) }
 
 // Row returns row i of the first member, for rows in host memory.
 func (r *Rows) Row(i int) []float64 { return r.Host[i*r.Width : (i+1)*r.Width] }

@@ -14,6 +14,12 @@ func Of(op string, f, q *core.Func, allowFFT bool) core.Func {
 	if even, ok := f.ConvolveEven(op, q, allowFFT); ok {
 		return even
 	}
+	return onOtherMeshes(op, *f, *q, allowFFT)
+}
+
+// onOtherMeshes is Of for meshes with no exact common step. It takes copies so that Of allocates nothing for its operands.
+func onOtherMeshes(op string, first, second core.Func, allowFFT bool) core.Func {
+	f, q := &first, &second
 	a, evenA := evenToRounding(op, f)
 	b, evenB := evenToRounding(op, q)
 	var cutsA, cutsB []int

@@ -51,12 +51,16 @@ func For(n, grain int, body func(from, to int)) {
 	}
 }
 
+// Alone reports whether ForEach would make a single call. Making that call directly saves allocating a closure, which
+// is a fifth of the time of a small operation.
+func Alone(count, n, grain int) bool { return count == 1 && n <= grain }
+
 // ForEach is For on each of count loops of length n, which share the cores. Each loop is cut as For would cut it
 // alone, and its chunks start in order. Short loops are handed out several at a time.
 func ForEach(count, n, grain int, body func(loop, from, to int)) {
 	switch {
 	case n == 0:
-	case count == 1 && n <= grain:
+	case Alone(count, n, grain):
 		body(0, 0, n)
 	default:
 		chunks := Chunks(n, grain)

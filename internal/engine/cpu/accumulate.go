@@ -15,6 +15,15 @@ import (
 // total to the next, and is then written while it is still in cache.
 func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 	grain := parallel.Grain(2 * dst.Width)
+	if parallel.Alone(dst.Members(), dst.Len, grain) {
+		accumulateChunk(&dst, &src, &m, 0, dst.Len, rounding.Total{})
+	} else {
+		accumulateInChunks(dst, src, m, grain)
+	}
+	return nil
+}
+
+func accumulateInChunks(dst, src engine.Rows, m mesh.Mesh, grain int) {
 	links := parallel.Chunks(dst.Len, grain) - 1
 	totals := make([]atomic.Pointer[rounding.Total], dst.Members()*links) // the integral up to the end of each chunk, except a member's last
 	parallel.ForEach(dst.Members(), dst.Len, grain, func(member, from, to int) {
@@ -38,12 +47,16 @@ func (Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 			after.Add(own)
 			totals[c].Store(&after)
 		}
-		var room breakRoom
-		for ; from < to; from += run {
-			before.Add(accumulateRun(&dst, &src, from, room.of(&m, from, min(from+run, to)), before.Value()))
-		}
+		accumulateChunk(&dst, &src, &m, from, to, before)
 	})
-	return nil
+}
+
+// accumulateChunk writes the antiderivative on the cells [from, to), given the integral before them.
+func accumulateChunk(dst, src *engine.Rows, m *mesh.Mesh, from, to int, before rounding.Total) {
+	var room breakRoom
+	for ; from < to; from += run {
+		before.Add(accumulateRun(dst, src, from, room.of(m, from, min(from+run, to)), before.Value()))
+	}
 }
 
 // accumulateRun writes the antiderivative on the cells that breaks bounds, starting at row from with the value level. It

@@ -14,15 +14,20 @@ const run = 64
 // Integrate implements engine.Engine.
 func (Engine) Integrate(sums []float64, a, b engine.Operand, m mesh.Mesh, first, last int) error {
 	grain := parallel.Grain(a.Width + b.Width)
+	if parallel.Alone(len(sums), last-first, grain) {
+		sums[0] = integrateChunk(&a, &b, &m, first, last) + 0 // as a sum from zero would, this turns −0 into 0
+	} else {
+		integrateInChunks(sums, a, b, m, first, last, grain)
+	}
+	return nil
+}
+
+func integrateInChunks(sums []float64, a, b engine.Operand, m mesh.Mesh, first, last, grain int) {
 	chunks := parallel.Chunks(last-first, grain)
 	parts := make([]float64, len(sums)*chunks)
 	parallel.ForEach(len(sums), last-first, grain, func(member, from, to int) {
-		a, b, m := a.Member(member), b.Member(member), m // taking the address of a copy keeps m off the heap
-		if part := &parts[member*chunks+from/grain]; b.Width == 0 {
-			*part = integral(&a, &m, first+from, first+to)
-		} else {
-			*part = dot(&a, &b, &m, first+from, first+to)
-		}
+		a, b := a.Member(member), b.Member(member)
+		parts[member*chunks+from/grain] = integrateChunk(&a, &b, &m, first+from, first+to)
 	})
 	for j := range sums {
 		var sum rounding.Total
@@ -31,7 +36,13 @@ func (Engine) Integrate(sums []float64, a, b engine.Operand, m mesh.Mesh, first,
 		}
 		sums[j] = sum.Value()
 	}
-	return nil
+}
+
+func integrateChunk(a, b *engine.Operand, m *mesh.Mesh, from, to int) float64 {
+	if b.Width == 0 {
+		return integral(a, m, from, to)
+	}
+	return dot(a, b, m, from, to)
 }
 
 func integral(a *engine.Operand, m *mesh.Mesh, from, to int) float64 {
