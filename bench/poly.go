@@ -13,7 +13,7 @@ func init() {
 		evaluate(onGPU, 27, 3, 10, ""), evaluate(onGPU, 27, 7, 10, ""), evaluate(onGPU, 27, 15, 10, ""),
 		evaluate(onGPU, 27, 3, 20, ""), evaluate(onGPU, 27, 3, 10, sorted), evaluate(onGPU, 27, 7, 10, sorted),
 		evaluate(onGPU, 27, 3, 20, sorted), evaluate(onGPU, 27, 7, 20, sorted), evaluate(onGPU, 27, 3, 10, fromHost),
-		evaluate(onGPU, 27, 3, 10, uniform), evaluate(onGPU, 27, 3, 20, uneven),
+		evaluate(onGPU, 27, 3, 10, fitted), evaluate(onGPU, 27, 3, 20, fitted), evaluate(onGPU, 27, 3, 10, uniform), evaluate(onGPU, 27, 3, 20, uneven),
 		binary(onGPU, "Add", 24, ppoly.Poly.Add), binary(onGPU, "Mul", 24, ppoly.Poly.Mul),
 		unary(onGPU, "D", 24, ppoly.Poly.D), unary(onGPU, "Antiderivative", 24, ppoly.Poly.Antiderivative),
 		unary(onGPU, "MulScalar", 24, func(f ppoly.Poly) ppoly.Poly { return f.MulScalar(3) }),
@@ -22,7 +22,7 @@ func init() {
 		integral(onGPU, 24), dot(onGPU, 24), binary(onGPU, "Convolution", 20, ppoly.Poly.Convolution),
 
 		evaluate(oneThread, 22, 3, 10, ""), evaluate(oneThread, 22, 3, 20, ""), evaluate(oneThread, 22, 3, 10, sorted),
-		evaluate(oneThread, 22, 3, 10, uniform), evaluate(oneThread, 22, 3, 10, uneven),
+		evaluate(oneThread, 22, 3, 10, fitted), evaluate(oneThread, 22, 3, 10, uniform), evaluate(oneThread, 22, 3, 10, uneven),
 		integral(oneThread, 20), unary(oneThread, "Antiderivative", 20, ppoly.Poly.Antiderivative),
 		binary(allCores, "Convolution", 16, ppoly.Poly.Convolution),
 	)
@@ -34,6 +34,7 @@ const (
 	fromHost = ", host slice in and out"
 	uniform  = ", uniform mesh"
 	uneven   = ", uneven mesh"
+	fitted   = ", NaN outside"
 )
 
 // function returns a random function that covers [0, 1], with its breakpoints and its rows in powers of t for the peer.
@@ -74,6 +75,9 @@ func evaluate(where place, logPoints, degree, logCells int, variant string) row 
 	work := fmt.Sprintf("evaluate 2^%d points, degree %d, 2^%d cells%s", logPoints, degree, logCells, variant)
 	return row{where, work, func() trial {
 		f, breaks, powers := function(1, degree, logCells, variant)
+		if variant == fitted {
+			f = f.AddScalar(0) // known only on its interval, as a fit is
+		}
 		xs := shared(func() []float64 { return points(1<<logPoints, variant == sorted) }, "points", logPoints, variant == sorted)
 		t := trial{peer: "poly.evaluate", inputs: [][]float64{breaks, powers, xs}, valuesMoved: 2 * len(xs)}
 		if variant == fromHost {

@@ -207,6 +207,17 @@ func TestFormulaInLaTeX(t *testing.T) {
 	}
 }
 
+func TestFormulaSaysWhatLiesOutside(t *testing.T) {
+	box := ppoly.Box(1, 3)
+	for want, f := range map[string]ppoly.Poly{
+		"≤ 3\n  0  otherwise": box, "2  for 1 ≤ x ≤ 3": box.AddScalar(1), "≤ 3\n  0  for x < 1\n  2  for x > 3": box.Antiderivative(),
+	} {
+		if got := Formula(f).Text; !strings.HasSuffix(got, want) {
+			t.Errorf("got %q, which does not end in %q", got, want)
+		}
+	}
+}
+
 func TestLabelsStayText(t *testing.T) {
 	const label = `<b>"φ" & $x_1$</b>`
 	m := only(t, Plot().Add("1"+label, ppoly.BSpline(2)).Title("2"+label).XLabel("3"+label).YLabel("4\x00\xff"+label))

@@ -262,3 +262,21 @@ func TestRootsOnRoundIntervals(t *testing.T) {
 		checkDerivatives(t, "Approximate", s, ppoly.Must(ppoly.Approximate(s.f, c.lo, c.hi)), 1)
 	}
 }
+
+// The factor has too many cells for each to have its own magnitude, and spans many orders.
+func TestAProductWithALargeFactorKeepsItsRoots(t *testing.T) {
+	const hi = 40
+	wave := ppoly.Must(ppoly.Approximate(math.Sin, 0, hi))
+	for _, cells := range []int{4097, 50_001} {
+		x := galerkin.Grid(0, hi, cells)
+		y := make([]float64, len(x))
+		for i := range y {
+			y[i] = math.Exp(-3 * x[i])
+		}
+		decay := ppoly.Must(spline.Cubic(x, y)).MulScalar(2) // a GPU now holds it, if there is one
+		analysisSame(t, "roots", wave.Mul(decay).Roots(), multiples(math.Pi, 0)[20:33], 1e-12)
+		if roots := wave.D().D().Add(wave).Mul(decay).Roots(); len(roots) > 0 {
+			t.Errorf("sin″ + sin times %d cells has %d roots", cells, len(roots))
+		}
+	}
+}

@@ -282,3 +282,16 @@ func BenchmarkTrace(b *testing.B) {
 		})
 	}
 }
+
+func TestOnlyAFunctionThatIsZeroOutsideIsDrawnThere(t *testing.T) {
+	reach := func(f ppoly.Poly) float64 {
+		box := inked(paint(New(Spec{Series: []Series{{F: f}}, X: Range{-2, 4}}, testWidth)))
+		return float64(box.Dx())
+	}
+	hat := ppoly.BSpline(2)
+	for name, f := range map[string]ppoly.Poly{"a fit": hat.AddScalar(0), "an antiderivative": hat.Antiderivative()} {
+		if share := reach(f) / reach(hat); math.Abs(share-1.0/3) > 0.03 {
+			t.Errorf("%s is drawn across %.2f of the axis, and is known on a third", name, share)
+		}
+	}
+}
