@@ -19,9 +19,9 @@ type shape struct {
 	roots [][]float64 // of f, f′, f″, …
 }
 
-func multiples(step, offset float64) (xs []float64) {
+func everyPi(offset float64) (xs []float64) {
 	for k := -20.0; k <= 20; k++ {
-		xs = append(xs, k*step+offset)
+		xs = append(xs, k*math.Pi+offset)
 	}
 	return xs
 }
@@ -32,7 +32,7 @@ var shapes = []shape{
 	{"tanh", math.Tanh, 6, [][]float64{{0}, {}, {0}, {-math.Atanh(1 / math.Sqrt(3)), math.Atanh(1 / math.Sqrt(3))}}},
 	{"log", func(x float64) float64 { return math.Log1p(x * x) }, 9, [][]float64{{0}, {0}, {-1, 1}, {-math.Sqrt(3), 0, math.Sqrt(3)}}},
 	{"Runge", func(x float64) float64 { return 1 / (1 + x*x) }, 9, [][]float64{{}, {0}, {-1 / math.Sqrt(3), 1 / math.Sqrt(3)}, {-1, 0, 1}}},
-	{"sin", math.Sin, 40, [][]float64{multiples(math.Pi, 0), multiples(math.Pi, math.Pi/2), multiples(math.Pi, 0), multiples(math.Pi, math.Pi/2)}},
+	{"sin", math.Sin, 40, [][]float64{everyPi(0), everyPi(math.Pi / 2), everyPi(0), everyPi(math.Pi / 2)}},
 	{"(x−1)·exp(−x)", func(x float64) float64 { return (x - 1) * math.Exp(-x) }, 60, [][]float64{{1}, {2}, {3}, {4}}},
 	{"erfc", math.Erfc, 3, [][]float64{{}, {}, {0}, {-math.Sqrt(0.5), math.Sqrt(0.5)}}},
 }
@@ -274,7 +274,7 @@ func TestAProductWithALargeFactorKeepsItsRoots(t *testing.T) {
 			y[i] = math.Exp(-3 * x[i])
 		}
 		decay := ppoly.Must(spline.Cubic(x, y)).MulScalar(2) // a GPU now holds it, if there is one
-		analysisSame(t, "roots", wave.Mul(decay).Roots(), multiples(math.Pi, 0)[20:33], 1e-12)
+		analysisSame(t, "roots", wave.Mul(decay).Roots(), everyPi(0)[20:33], 1e-12)
 		if roots := wave.D().D().Add(wave).Mul(decay).Roots(); len(roots) > 0 {
 			t.Errorf("sin″ + sin times %d cells has %d roots", cells, len(roots))
 		}

@@ -13,7 +13,7 @@ type cluster struct {
 	before, after noise.Sign // 0 where it reaches the end of a cell
 	noisyLeft     bool       // its first cell is mostly noise, and within noise of zero at its left end
 	noisyRight    bool       // likewise for its last cell and the right end
-	inexactBy float64 // the largest noise in those of its cells that have inherited error, or 0
+	inexactBy     float64    // the largest noise in those of its cells that have inherited error, or 0
 	from, to      int        // the cells [from, to) are zero throughout
 }
 
