@@ -280,3 +280,102 @@ func TestAProductWithALargeFactorKeepsItsRoots(t *testing.T) {
 		}
 	}
 }
+
+func approximated(f func(float64) float64, lo, hi float64) ppoly.Poly {
+	return ppoly.Must(ppoly.Approximate(f, lo, hi))
+}
+
+func TestStableRecurrencesKeepTheirRoots(t *testing.T) {
+	x := approximated(func(x float64) float64 { return x }, -1, 1)
+	for name, step := range map[string]func(n float64, a, b ppoly.Poly) ppoly.Poly{
+		"Chebyshev": func(_ float64, a, b ppoly.Poly) ppoly.Poly { return x.Mul(b).MulScalar(2).Sub(a) },
+		"Legendre": func(n float64, a, b ppoly.Poly) ppoly.Poly {
+			return x.Mul(b).MulScalar((2*n + 1) / (n + 1)).Sub(a.MulScalar(n / (n + 1)))
+		},
+	} {
+		a, b := approximated(func(float64) float64 { return 1 }, -1, 1), x
+		for n := 1; n <= 80; n++ {
+			if got := len(b.Roots()); got != n {
+				t.Fatalf("%s's polynomial of degree %d has %d roots", name, n, got)
+			}
+			a, b = b, step(float64(n), a, b)
+		}
+	}
+	sin, cos := approximated(math.Sin, 0, 20), approximated(math.Cos, 0, 20)
+	for range 1000 {
+		s, c := math.Sincos(0.7)
+		sin, cos = sin.MulScalar(c).Add(cos.MulScalar(s)), cos.MulScalar(c).Sub(sin.MulScalar(s))
+	}
+	first := math.Pi - math.Mod(700, math.Pi)
+	analysisSame(t, "sin(x + 700)", sin.Roots(), everyPi(first)[20:27], 1e-10)
+}
+
+func TestRootsOfPolynomialsOnWideIntervals(t *testing.T) {
+	for hi := 10.0; hi < 1e11; hi *= 10 {
+		analysisSame(t, fmt.Sprint("x⁴ − x² to ", hi), approximated(func(x float64) float64 { return x*x*x*x - x*x }, -hi, hi).Roots(), []float64{-1, 0, 1}, 1e-6)
+		analysisSame(t, fmt.Sprint("1 + x² to ", hi), approximated(func(x float64) float64 { return 1 + x*x }, -hi, hi).Roots(), nil, 0)
+	}
+}
+
+func TestASingularEndSpoilsNothingElse(t *testing.T) {
+	slope := approximated(math.Sqrt, 0, 1).D()
+	maxima, _ := slope.LocalMaxima()
+	minima, _ := slope.LocalMinima()
+	analysisSame(t, "extrema", append(maxima, minima...), []float64{0, 1}, 1e-20)
+	raised := slope.Add(ppoly.Box(0.2, 0.4)).Restrict(1e-20, 1)
+	analysisSame(t, "solutions", raised.Solve(2), []float64{0.0625, 0.25}, 1e-10)
+	if jumps := raised.Jumps(); len(jumps) != 4 {
+		t.Errorf("the jumps are %v", jumps)
+	}
+}
+
+func TestPowersKeepTheirRoots(t *testing.T) {
+	rng := seeded(8)
+	for range 20 {
+		lo, hi := 0.2+2.5*rng.Float64(), 19.3+2*rng.Float64()
+		sin := approximated(math.Sin, lo, hi)
+		for n := 2; n <= 8; n++ {
+			name := fmt.Sprintf("sin^%d on [%v, %v]", n, lo, hi)
+			analysisSame(t, name, sin.Pow(n).Roots(), everyPi(0)[21:27], 1e-4)
+			analysisSame(t, name+", approximated", approximated(func(x float64) float64 { return math.Pow(math.Sin(x), float64(n)) }, lo, hi).Roots(), everyPi(0)[21:27], 1e-3)
+		}
+		size := ppoly.Must(sin.Mul(sin).Compose(math.Sqrt))
+		analysisSame(t, "√(sin²)", size.Roots(), everyPi(0)[21:27], 1e-6)
+		if jumps := size.Jumps(); len(jumps) > 0 {
+			t.Errorf("√(sin²) on [%v, %v] has the jumps %v", lo, hi, jumps)
+		}
+	}
+}
+
+// Derivative n of a Gaussian has n roots.
+func TestHighDerivativesAreRightOrRefused(t *testing.T) {
+	for _, hi := range []float64{6, 7.3, 10} {
+		f := approximated(func(x float64) float64 { return math.Exp(-x * x) }, -hi, hi)
+		for n := range 11 {
+			var roots []float64
+			if err := ppoly.Try(func() { roots = f.Roots() }); err != nil && n > 5 {
+				isFault(t, err, ppoly.ErrNoConvergence, "Roots", "lost in the error")
+			} else if lost := f.Plateaus(0); len(roots) != n && (n <= 5 || len(roots) > 0 || len(lost) != 1 || lost[0] != [2]float64{-hi, hi}) {
+				t.Errorf("derivative %d on ±%v has the roots %v and the plateaus %v: %v", n, hi, roots, lost, err)
+			}
+			if _, least := f.Abs().Min(); least < -1e-12*f.NormMax() {
+				t.Errorf("the absolute value of derivative %d on ±%v falls to %v", n, hi, least)
+			}
+			f = f.D()
+		}
+	}
+}
+
+func TestASteepPotentialKeepsItsFeaturesInAnArchive(t *testing.T) {
+	rng := seeded(6)
+	for range 12 {
+		lo, hi := math.Pow(10, -3*rng.Float64())/2, 3+20*rng.Float64()
+		v := approximated(func(r float64) float64 { return 4 * (math.Pow(r, -12) - math.Pow(r, -6)) }, lo, hi)
+		force := fileLoaded(t, fileSaved(t, v, ".npz")).D()
+		maxima, _ := force.LocalMaxima()
+		analysisSame(t, fmt.Sprint("from ", lo), append(force.Roots(), maxima...), []float64{math.Pow(2, 1.0/6), math.Pow(26.0/7, 1.0/6)}, 1e-7)
+		if n := len(force.Jumps()) + len(force.Plateaus(0)); n > 0 {
+			t.Errorf("from %v there are %d jumps and plateaus", lo, n)
+		}
+	}
+}

@@ -6,7 +6,7 @@ import "github.com/piecewisepoly/piecewise/internal/analysis/roots"
 // Intervals of zero, with their ends, are left to [Poly.Plateaus], and changes of sign at jumps to [Poly.Jumps].
 //
 // Zero means zero to within the rounding of the cells nearby and any error that f inherited from an approximation, so
-// the roots do not depend on amplitude.
+// the roots do not depend on amplitude. It panics with [ErrNoConvergence] if that error hides a sizeable part of f.
 func (f Poly) Roots() []float64 { return roots.Solve("Roots", f.core(), 0) }
 
 // Solve returns the isolated points where f(x) = c, by the rules of [Poly.Roots]. It panics if c is not finite.

@@ -47,7 +47,15 @@ func (f *Func) ConvolveEven(op string, q *Func, allowFFT bool) (Func, bool) {
 
 // AsConvolution returns f with the traits of a∗b.
 func (f Func) AsConvolution(op string, a, b *Func) Func {
-	return f.WithContinuity(1).WithInherited(inheritedByProduct(op, a, b, (*inherited.Error).Convolved))
+	part := func(a, b *Func) *inherited.Error {
+		if a.inherited == nil {
+			return nil
+		}
+		return a.Inherited().Convolved(b.magnitude(op))
+	}
+	f.continuity = 1
+	f.inherit(inherited.Sum(part(a, b), part(b, a)))
+	return f
 }
 
 // whole returns f's rows on a refinement of its whole mesh.

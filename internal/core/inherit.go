@@ -58,16 +58,54 @@ func (f *Func) inheritedOn(m *mesh.Mesh, degree int) *inherited.Error {
 	return b.Error()
 }
 
-// inheritedByProduct returns the error of an operation that is linear in each of f and q. apply gives what one
-// operand's error does, given the other's magnitude.
-func inheritedByProduct(op string, f, q *Func, apply func(e, magnitude *inherited.Error) *inherited.Error) *inherited.Error {
-	part := func(f, q *Func) *inherited.Error {
-		if f.inherited == nil {
-			return nil
-		}
-		return apply(f.Inherited(), q.magnitude(op))
+// Errors add up by their sizes, as if they never cancelled. In a recurrence they do, just as the values do, and the
+// estimate would soon swamp the function. So when a result is only mildly smaller than its terms, its error shrinks with
+// it, which keeps the relative error from growing. A stronger cancellation leaves the error as it is.
+const mildCancellation = 1.0 / 8
+
+// peak returns the largest absolute coefficient.
+func (f *Func) peak(op string) float64 {
+	if f.mesh.N == 0 {
+		return 0
 	}
-	return inherited.Sum(part(f, q), part(q, f))
+	job := device.StartForHost(op, 1, f.data)
+	return job.Largest(f.rows(job))
+}
+
+// inheritedBySum returns the error of f, which is Σ weights[i]·terms[i].
+func (f *Func) inheritedBySum(op string, weights []float64, terms []*Func) *inherited.Error {
+	var errors []*inherited.Error
+	var inexact []int
+	for i, term := range terms {
+		if e := term.Inherited().Scaled(weights[i]); e != nil {
+			errors, inexact = append(errors, e), append(inexact, i)
+		}
+	}
+	total := inherited.Sum(errors...)
+	if len(errors) < 2 {
+		return total
+	}
+	// The terms may lie side by side, and then their errors do not add up. So what is kept is the worst relative error.
+	relative := 0.0
+	for k, i := range inexact {
+		if size := math.Abs(weights[i]) * terms[i].peak(op); size > 0 {
+			relative = max(relative, errors[k].Largest()/size)
+		}
+	}
+	if share := relative * f.peak(op) / total.Largest(); share >= mildCancellation && share < 1 {
+		return total.Scaled(share)
+	}
+	return total
+}
+
+// inheritedByMul returns the error of f, which is a·b. The product of two magnitudes overstates that of a product.
+func (f *Func) inheritedByMul(op string, a, b *Func) *inherited.Error {
+	sizeA, sizeB := a.magnitude(op), b.magnitude(op)
+	total := inherited.Sum(a.Inherited().Times(sizeB), b.Inherited().Times(sizeA))
+	if share := 2 * f.peak(op) / sizeA.Times(sizeB).Largest(); share < 1 {
+		return total.Scaled(max(share, mildCancellation))
+	}
+	return total
 }
 
 // magnitudeRuns is the most runs of cells whose magnitudes are told apart.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
-	"github.com/piecewisepoly/piecewise/internal/core/inherited"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -26,7 +25,7 @@ func (f *Func) Mul(op string, q *Func) Func {
 	g := result(job, target, dst, float64(pairs)*f.refinedBound()*q.refinedBound())
 	g.outside, g.continuity = outsideOf(f, q), int16(min(f.ContinuityOn(&target), q.ContinuityOn(&target)))
 	if f.inherited != nil || q.inherited != nil {
-		return g.WithInherited(inheritedByProduct(op, f, q, (*inherited.Error).Times))
+		return g.WithInherited(g.inheritedByMul(op, f, q))
 	}
 	return g
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
-	"github.com/piecewisepoly/piecewise/internal/core/inherited"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -55,16 +54,13 @@ func Combine(op string, weights []float64, terms []*Func) Func {
 // sum is sumOn with the traits that follow from the terms'.
 func sum(op string, target mesh.Mesh, degree int, weights []float64, terms []*Func) Func {
 	outside, _ := OutsideOfSum(op, &target, terms...)
-	var errors []*inherited.Error
-	continuity := Smooth
-	for i, f := range terms {
-		if continuity = min(continuity, f.ContinuityOn(&target)); f.inherited != nil {
-			errors = append(errors, f.Inherited().Scaled(weights[i]))
-		}
+	continuity, exact := Smooth, true
+	for _, f := range terms {
+		continuity, exact = min(continuity, f.ContinuityOn(&target)), exact && f.inherited == nil
 	}
 	g := sumOn(op, target, degree, weights, terms)
-	if g.outside, g.continuity = outside, int16(continuity); errors != nil {
-		return g.WithInherited(inherited.Sum(errors...))
+	if g.outside, g.continuity = outside, int16(continuity); !exact {
+		g.inherit(g.inheritedBySum(op, weights, terms))
 	}
 	return g
 }

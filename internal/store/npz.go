@@ -35,10 +35,10 @@ func writeNPZ(op string, w io.Writer, original *core.Func) error {
 		f = core.Zero(op, mesh.Mesh{N: 1, Step: 1, Hi: 1}, f.Degree()).WithOutside(f.Outside()) // a PPoly needs a cell
 	}
 	// Powers lose digits on an oscillating cell. Its halves hold the same function, and oscillate less.
-	loss := lossInPowers(op, &f)
-	for splits := 0; splits < maxSplits && (loss > sciPyTolerance || splits > 0 && loss > splitTolerance); splits++ {
+	loss, local := lossInPowers(op, &f)
+	for splits := 0; splits < maxSplits && (local > sciPyTolerance || splits > 0 && local > splitTolerance); splits++ {
 		f = f.Upscale(op, 1).WithOutside(f.Outside())
-		loss = lossInPowers(op, &f)
+		loss, local = lossInPowers(op, &f)
 	}
 	if loss > sciPyTolerance {
 		return fault.Cause(fault.TooLarge, "SciPy's powers of degree %d cannot hold the function to %g of its size, "+
@@ -68,7 +68,7 @@ func archiveComment(op string, f core.Func) string {
 			for k, c := range host.Row(i) {
 				size += gains[k] * math.Abs(c)
 			}
-			lost.Add(f.Mesh().Lo, f.Mesh().Break(i+1), inherited.Flat(size))
+			lost.Add(f.Mesh().Lo, f.Mesh().Break(i+1), inherited.InCell(size, 0, f.Mesh().Width(i)))
 		}
 		f = f.WithInherited(inherited.Sum(e, lost.Error()).Coarsened(commentPieces))
 	}
@@ -125,8 +125,9 @@ func toSciPy(values, x []float64) ([]float64, error) {
 	return c, nil
 }
 
-// lossInPowers estimates the error of writing f in powers, as a share of its size.
-func lossInPowers(op string, f *core.Func) (loss float64) {
+// lossInPowers estimates the error of writing f in powers, as a share of its size. An approximation is accurate relative
+// to each cell, so for one of those, local is the worst share of a cell's own size.
+func lossInPowers(op string, f *core.Func) (loss, local float64) {
 	values, gains := f.Host(op), roundingInPowers(f.Width())
 	size := max(slices.Max(values), -slices.Min(values), math.SmallestNonzeroFloat64)
 	for row := range slices.Chunk(values, f.Width()) {
@@ -135,8 +136,11 @@ func lossInPowers(op string, f *core.Func) (loss float64) {
 			lost += gains[k] * (math.Abs(v) / size)
 		}
 		loss = max(loss, lost)
+		if own := legendre.SumAbs(row); own > 0x1p-900 && f.Inherited() != nil {
+			local = max(local, lost*(size/own))
+		}
 	}
-	return loss
+	return loss, max(loss, local)
 }
 
 // roundingInPowers returns the error to expect from writing each Legendre polynomial in powers and summing them.

@@ -32,6 +32,9 @@ func (b *Basis) Convection(c ppoly.Poly) *Matrix {
 const cancelled = 0x1p-45
 
 func (b *Basis) matrix(op string, f form) *Matrix {
+	for _, c := range []ppoly.Poly{f.reaction, f.convection, f.diffusion} {
+		b.checkKnown(op, "the coefficient", c)
+	}
 	m, _ := b.assemble(op, f, cancelled)
 	return m.withoutZeros()
 }

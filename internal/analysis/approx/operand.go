@@ -81,7 +81,8 @@ func (p *Problem) Compose(g func(float64) float64, f *core.Func) core.Func {
 	}
 	return inner.passOn(p.solve(fn), func(cell int, x float64) float64 {
 		y, step := inner.at(cell, x, 0), inner.uncertainty(cell)
-		return (inDomain(y+step) - inDomain(y-step)) / (2 * step)
+		value := inDomain(y)
+		return max(math.Abs(inDomain(y+step)-value), math.Abs(inDomain(y-step)-value)) / step
 	})
 }
 

@@ -70,3 +70,17 @@ func (d *Func) Inherited(cell int) float64 {
 
 // Continuous reports whether the operands are known to have no jump between the bounds.
 func (d *Func) Continuous() bool { return d.continuous }
+
+// Inexact reports whether an operand has inherited an error.
+func (d *Func) Inexact() bool { return d.inherited != nil }
+
+// InheritedReach returns the length of the stretch around a cell over which the inherited error stays the same.
+func (d *Func) InheritedReach(cell int) float64 {
+	return d.inherited.LengthAt(mesh.Middle(d.Mesh().Break(cell), d.Mesh().Break(cell+1)))
+}
+
+// AsStored returns d without its inherited error.
+func (d Func) AsStored() Func {
+	d.inherited = nil
+	return d
+}

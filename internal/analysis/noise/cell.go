@@ -52,3 +52,8 @@ func (c *Cell) setCubic(f *[4]float64, level float64) (roundingError float64) {
 	c.Size, c.operandSize = math.Abs(f[0]-level)+a1+a2+a3, a0+a1+a2+a3
 	return a0*monomialError[0] + a1*monomialError[1] + a2*monomialError[2] + a3*monomialError[3] + (2+4)*eps*c.operandSize + Underflow
 }
+
+// withinInherited reports whether the whole cell lies within the error that it inherited.
+func (c *Cell) withinInherited() bool {
+	return max(math.Abs(c.Left), math.Abs(c.Right), c.Size/8) < c.Inherited
+}

@@ -26,7 +26,10 @@ type Estimate struct {
 // New estimates the noise of f, whose cells are divided into the given blocks.
 func New(f *difference.Func, blocks parallel.Blocks) *Estimate {
 	e := &Estimate{f: f, blocks: blocks}
-	e.findSmallGaps(e.classifyBreaks())
+	// A guess at what distant, larger cells have left behind is not needed where the error is known.
+	if summaries := e.classifyBreaks(); !f.Inexact() {
+		e.findSmallGaps(summaries)
+	}
 	e.findEndNoise()
 	return e
 }

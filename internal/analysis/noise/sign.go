@@ -37,7 +37,7 @@ func (w *Window) Signs(i int) (before, after Sign) {
 	if !w.IsJump(i) {
 		// The side with the smaller error decides: a steep, narrow cell must not overrule a wide one.
 		a, b, better := w.Cell(i-1), w.Cell(i), i
-		if a.Size == 0 && a.Inherited > 0 || b.Size == 0 && b.Inherited > 0 { // but a cell that was set to zero is zero up to its ends, whatever its error
+		if a.withinInherited() || b.withinInherited() { // but such a cell counts as zero up to its ends
 			return 0, 0
 		}
 		if a.Noise+w.positionError(i, i-1) < b.Noise+w.positionError(i, i) {

@@ -111,7 +111,7 @@ func (w *Window) raiseAcrossSplits() {
 			noise = max(noise, w.blockEnds[w.Index+1].first)
 		}
 		for i := from; i < to; i++ {
-			if c := w.Cell(i); noise > c.Noise {
+			if c := w.Cell(i); noise > c.Noise && c.Inherited == 0 { // fitted cells of one polynomial were never split from it
 				c.Noise = max(c.Noise, min(noise, ceiling))
 			}
 		}

@@ -12,9 +12,12 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
+// An envelope goes by the values as they are stored. A cut that inherited error causes does no harm, while a missing cut
+// would leave a wrong value.
+
 // Abs returns |f|, with a new breakpoint wherever f changes sign inside a cell.
 func Abs(op string, f *core.Func) core.Func {
-	return newSearch(difference.MinusLevel(op, f, 0)).envelope(op, upward).Like(f).WithContinuity(min(f.ContinuityOn(f.Mesh()), 1))
+	return newSearch(difference.MinusLevel(op, f, 0).AsStored()).envelope(op, upward).Like(f).WithContinuity(min(f.ContinuityOn(f.Mesh()), 1))
 }
 
 // Maximum returns max(f, q) across both supports, with a new breakpoint wherever they cross inside a cell.
@@ -33,7 +36,7 @@ func envelopeOf(op string, f, q *core.Func, direction float64) core.Func {
 	if several || outside == engine.Unknown && min(f.Len(), q.Len()) == 0 { // at each point, one function alone is known
 		return f.Plus(op, 1, q)
 	}
-	g := newSearch(d).envelope(op, direction).WithContinuity(min(f.ContinuityOn(d.Mesh()), q.ContinuityOn(d.Mesh()), 1))
+	g := newSearch(d.AsStored()).envelope(op, direction).WithContinuity(min(f.ContinuityOn(d.Mesh()), q.ContinuityOn(d.Mesh()), 1))
 	return g.WithOutside(outside).WithInherited(inherited.Larger(f.Inherited(), q.Inherited()))
 }
 

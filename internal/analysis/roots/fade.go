@@ -9,24 +9,35 @@ import (
 // A function that is within its inherited error of zero may have a root there, or may be a tail that has sunk below
 // that error. Away from a root it grows as a power of the distance, and a tail does not.
 
-// narrowShare is the share of the bounds below which a set of zeros counts as a point without that test.
-const narrowShare = 0x1p-10
-
-// widestAtBound is the largest such share for a root on a bound. From further away, a tail can pass for a power.
-const widestAtBound = 1.0 / 16
+// The widths of a set of zeros, as shares of the bounds, that decide how it is judged.
+const (
+	pointShare    = 0x1p-30  // below this it is a point, whatever its shape
+	narrowShare   = 0x1p-10  // below this it is a point if the function rises clear of its error at once
+	widestAtBound = 1.0 / 16 // above this it is no root on a bound: from so far away, a tail can pass for a power
+)
 
 // settleInexact decides what a cluster is that owes its zeros to inherited error, and does not change sign.
 func (z *zeroSet) settleInexact(c *cluster) (x float64, isRoot bool) {
 	m := z.f.Mesh()
 	if c.from == c.to {
 		start := max(min(narrowShare*(m.Hi-m.Lo), m.Width(m.Find(c.x))/16), 0x1p-50*math.Abs(c.x), math.SmallestNonzeroFloat64*4)
-		return c.x, c.bothSides(func(direction float64) bool {
-			distance := clearOfError(z.f, c.x, direction*start, c.inexactBy)
-			if distance == direction*start && !c.spurious() {
-				return true
+		left, right := clearOfError(z.f, c.x, -start, c.inexactBy), clearOfError(z.f, c.x, start, c.inexactBy)
+		if c.bothSides(func(direction float64) bool { return max(direction*left, direction*right) == start }) && !c.spurious() {
+			return c.x, true
+		}
+		if right-left <= pointShare*(m.Hi-m.Lo) {
+			return c.x, true
+		}
+		centre, radius := c.x+(left+right)/2, (right-left)/2
+		if c.before*c.after == 0 {
+			if centre, radius = c.x, -left; c.before == 0 {
+				radius = right
 			}
-			return (c.before*c.after != 0 || math.Abs(distance) <= widestAtBound*(m.Hi-m.Lo)) && growsAsPower(z.f, c.x, distance)
-		})
+			if radius > widestAtBound*(m.Hi-m.Lo) {
+				return c.x, false
+			}
+		}
+		return c.x, c.bothSides(func(direction float64) bool { return growsAsPower(z.f, centre, direction*radius) })
 	}
 	// Whole cells are zero around a root that is too flat to be resolved.
 	lo, hi := m.Break(c.from), m.Break(c.to)
@@ -48,7 +59,7 @@ func (c *cluster) bothSides(test func(direction float64) bool) bool {
 
 // clearOfError widens a signed distance from x until the function is well above the noise, or the bounds end.
 func clearOfError(f *difference.Func, x, distance, noise float64) float64 {
-	for m := f.Mesh(); x+distance >= m.Lo && x+distance <= m.Hi; distance *= math.Sqrt2 {
+	for m := f.Mesh(); x+distance >= m.Lo && x+distance <= m.Hi; distance *= 1.05 {
 		if math.Abs(f.At(x+distance)) > 8*noise {
 			break
 		}

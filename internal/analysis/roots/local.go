@@ -10,12 +10,12 @@ import (
 
 // LocalMaxima returns the places and values at which f rises and then falls, both by more than noise, in order.
 func LocalMaxima(op string, f *core.Func) (xs, ys []float64) {
-	return newSearch(difference.MinusLevel(op, f, 0)).localExtrema(op, upward)
+	return newSearch(difference.MinusLevel(op, f, 0)).checked(op).localExtrema(op, upward)
 }
 
 // LocalMinima is like [LocalMaxima] for the minima.
 func LocalMinima(op string, f *core.Func) (xs, ys []float64) {
-	return newSearch(difference.MinusLevel(op, f, 0)).localExtrema(op, downward)
+	return newSearch(difference.MinusLevel(op, f, 0)).checked(op).localExtrema(op, downward)
 }
 
 func (s *search) localExtrema(op string, direction float64) (xs, ys []float64) {
@@ -46,8 +46,9 @@ func (s *search) localExtrema(op string, direction float64) (xs, ys []float64) {
 // criticalPoint is a stationary point, a breakpoint, or one side of a jump. Between two of them the graph is monotone.
 type criticalPoint struct {
 	point
-	noise   float64
-	isBreak bool
+	noise     float64
+	isBreak   bool
+	inherited bool // part of the noise is
 }
 
 // criticalPoints returns those of a window's block, in order. It reuses the memory of buffer.
@@ -58,7 +59,7 @@ func (w *worker) criticalPoints(window *noise.Window, buffer []criticalPoint) []
 	}
 	for i := window.From; i < window.To; i++ {
 		c := window.Cell(i)
-		start := criticalPoint{point{m.Break(i), c.Left}, c.Noise, true}
+		start := criticalPoint{point{m.Break(i), c.Left}, c.Noise, true, c.Inherited > 0}
 		if !window.IsJump(i) {
 			// Both cells give the value here, so take it from the less noisy.
 			if before := window.Cell(i - 1); before.Noise < c.Noise {
@@ -67,10 +68,10 @@ func (w *worker) criticalPoints(window *noise.Window, buffer []criticalPoint) []
 		}
 		points = append(points, start)
 		w.eachStationaryPoint(m, i, window.Row(w.row, i), func(p point) {
-			points = append(points, criticalPoint{p, c.Noise, false})
+			points = append(points, criticalPoint{p, c.Noise, false, c.Inherited > 0})
 		})
 		if window.IsJump(i + 1) {
-			points = append(points, criticalPoint{point{m.Break(i + 1), c.Right}, c.Noise, true})
+			points = append(points, criticalPoint{point{m.Break(i + 1), c.Right}, c.Noise, true, c.Inherited > 0})
 		}
 	}
 	return points

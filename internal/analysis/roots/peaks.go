@@ -49,6 +49,9 @@ func (f *peakFinder) add(p criticalPoint) {
 	case f.trend == falling && y < f.reference || y < f.reference-margin:
 		f.finishPeak()
 		f.trend, f.reference, f.referenceNoise = falling, y, p.noise
+	case p.inherited && p.noise < f.referenceNoise/4:
+		// Beside a singularity a reference can be so uncertain that nothing would ever differ from it.
+		f.reference, f.referenceNoise = y, p.noise
 	}
 	if f.trend == falling {
 		return

@@ -1,6 +1,8 @@
 package roots
 
 import (
+	"math"
+
 	"github.com/piecewisepoly/piecewise/internal/analysis/difference"
 	"github.com/piecewisepoly/piecewise/internal/analysis/noise"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
@@ -9,7 +11,7 @@ import (
 
 // Solve returns the isolated points where f = level, in order.
 func Solve(op string, f *core.Func, level float64) []float64 {
-	roots, _ := newSearch(difference.MinusLevel(op, f, level)).findZeroSet(keepRoots)
+	roots, _ := newSearch(difference.MinusLevel(op, f, level)).checked(op).findZeroSet(keepRoots)
 	return roots
 }
 
@@ -88,9 +90,14 @@ func (z *zeroSet) add(c *cluster) {
 	}
 }
 
-// addRoot skips a root that rounds to the one before it.
+// addRoot skips a root that rounds to the one before it. Around a very flat root, rounding x makes an approximation
+// noisy, and it can touch zero several times within some thousands of floats. Those are one root too.
 func (z *zeroSet) addRoot(x float64) {
-	if len(z.roots) == 0 || x > z.roots[len(z.roots)-1] {
+	gap := 0.0
+	if m := z.f.Mesh(); z.f.Inexact() {
+		gap = min(0x1p-38*math.Abs(x), pointShare*(m.Hi-m.Lo))
+	}
+	if len(z.roots) == 0 || x > z.roots[len(z.roots)-1]+gap {
 		z.roots = append(z.roots, x)
 	}
 }

@@ -97,13 +97,13 @@ func (s *rowSolver) locate(a, b sample, guess float64) zero {
 }
 
 // vanishes reports whether a derivative is within noise of zero at t. It takes the derivative to be as precise,
-// for its size, as the row. Inherited error may lie in any coefficient, and so is magnified as the last one is.
+// for its size, as the row. At the cell's ends, inherited error is magnified as the last coefficient is.
 func (s *rowSolver) vanishes(order int, t float64) bool {
 	// basisMax is the largest value of the basis function that multiplies c.
 	relativeNoise, tolerance, basisMax := s.noise/legendre.SumAbs(s.row), 0.0, 1.0
 	for k, c := range s.row[order:] {
 		tolerance += basisMax * (relativeNoise*math.Abs(c) + s.underflow)
-		if order+k == len(s.row)-1 && order > 0 {
+		if order+k == len(s.row)-1 && order > 0 && (t == 0 || t == 1) {
 			tolerance += basisMax * s.inherited
 		}
 		basisMax *= float64(k+2*order+1) / float64(k+1)

@@ -5,6 +5,7 @@
 package inherited
 
 import (
+	"math"
 	"sort"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
@@ -77,6 +78,15 @@ func (e *Error) largest(lo, hi float64) (s Sizes) {
 	}
 	return s
 }
+
+// LengthAt returns the length of the piece that holds x, or of the nearer end piece.
+func (e *Error) LengthAt(x float64) float64 {
+	i := min(e.firstEndingAfter(x), len(e.Sizes)-1)
+	return e.Breaks[i+1] - e.Breaks[i]
+}
+
+// Largest returns the largest size of the error itself.
+func (e *Error) Largest() float64 { return e.largest(math.Inf(-1), math.Inf(1))[0] }
 
 func (e *Error) firstEndingAfter(x float64) int {
 	return sort.Search(len(e.Sizes), func(i int) bool { return e.Breaks[i+1] > x })
