@@ -379,3 +379,26 @@ func TestASteepPotentialKeepsItsFeaturesInAnArchive(t *testing.T) {
 		}
 	}
 }
+
+func TestFlatRootsCloseToABound(t *testing.T) {
+	for _, gap := range []float64{0.066, 0.08, 0.1, 0.15, 0.3} {
+		for _, bounds := range [][2]float64{{0.77, 8*math.Pi + gap}, {math.Pi - gap, 27}} {
+			if got := approximated(math.Sin, bounds[0], bounds[1]).Pow(8).Roots(); len(got) != 8 {
+				t.Errorf("sin⁸ on %v has the roots %v, want 8", bounds, got)
+			}
+		}
+	}
+}
+
+func TestACoarseErrorDoesNotMoveASimpleRoot(t *testing.T) {
+	f := ppoly.Must(ppoly.Approximate(math.Sin, 0.5, 20, ppoly.Tolerance(1e-3))).D().D().D()
+	roots := f.Roots()
+	if len(roots) != 6 {
+		t.Fatalf("roots %v, want 6", roots)
+	}
+	for k, x := range roots {
+		if want := (float64(k) + 0.5) * math.Pi; math.Abs(x-want) > 0.03 {
+			t.Errorf("root %v, want %v", x, want)
+		}
+	}
+}

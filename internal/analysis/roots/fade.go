@@ -37,7 +37,15 @@ func (z *zeroSet) settleInexact(c *cluster) (x float64, isRoot bool) {
 				return c.x, false
 			}
 		}
-		return c.x, c.bothSides(func(direction float64) bool { return growsAsPower(z.f, centre, direction*radius) })
+		grows := func(direction float64) bool { return growsAsPower(z.f, centre, direction*radius) }
+		// Close to a bound, only the other side has room for the test.
+		switch reach := powerTestReach * radius; {
+		case c.before*c.after != 0 && centre+reach > m.Hi:
+			return c.x, grows(-1)
+		case c.before*c.after != 0 && centre-reach < m.Lo:
+			return c.x, grows(1)
+		}
+		return c.x, c.bothSides(grows)
 	}
 	// Whole cells are zero around a root that is too flat to be resolved.
 	lo, hi := m.Break(c.from), m.Break(c.to)
@@ -67,10 +75,12 @@ func clearOfError(f *difference.Func, x, distance, noise float64) float64 {
 	return distance
 }
 
+const powerTestReach = 1.5 * 1.5
+
 // growsAsPower reports whether the function grows by the same factor in two steps outward from a signed distance from x,
 // each to half as far again.
 func growsAsPower(f *difference.Func, x, distance float64) bool {
-	far := x + 2.25*distance
+	far := x + powerTestReach*distance
 	if far < f.Mesh().Lo || far > f.Mesh().Hi {
 		return false
 	}

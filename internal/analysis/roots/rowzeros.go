@@ -71,6 +71,9 @@ func (s *rowSolver) locate(a, b sample, guess float64) zero {
 		z.t = 1
 	case a.sign != b.sign:
 		z.t = s.crossing(0, a, b)
+		if s.inherited > legendre.SumAbs(s.row)/1024 {
+			return z // with so large an error every derivative would seem to vanish
+		}
 	}
 	// Alternate derivatives change sign at the root, so the search ends after two in a row that do not.
 	for order, misses := 1, 0; order < len(s.row)-1 && misses < 2; order++ {
