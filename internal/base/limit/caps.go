@@ -12,11 +12,15 @@ type processCap struct {
 	reserve      int64 // for the runtime, which maps memory in large steps
 }
 
-// room returns the bytes that are left for arrays. The heap never unmaps, but it reuses its idle part.
+// room returns the bytes that are left for arrays. The heap never unmaps, but it reuses its idle part,
+// except for the gaps between live arrays that are too short. Those are taken as a quarter of what is live.
 func (c processCap) room() int64 {
-	idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(idle)
-	return max(c.size-c.mapped-c.reserve, 0) + int64(idle[0].Value.Uint64()+idle[1].Value.Uint64())
+	const heap = "/memory/classes/heap/"
+	sizes := []metrics.Sample{{Name: heap + "free:bytes"}, {Name: heap + "released:bytes"}, {Name: heap + "objects:bytes"}}
+	metrics.Read(sizes)
+	idle, live := int64(sizes[0].Value.Uint64()+sizes[1].Value.Uint64()), int64(sizes[2].Value.Uint64())
+	unmapped := c.size - c.mapped - c.reserve
+	return max(unmapped, unmapped+idle-live/4, idle-live/4-c.reserve, 0)
 }
 
 // exceededCap returns a cap under which bytes are more than half of the room, if there is one.
