@@ -139,6 +139,9 @@ func testNotebook(t *testing.T, path string) {
 		}
 	}
 	must(t, err)
+	if files, _ := os.ReadDir(filepath.Dir(out)); filepath.Dir(path) == "." && len(files) != 2 {
+		t.Errorf("a tutorial wrote among the user's files: %v", files)
+	}
 	cells, wants = read(t, out)
 	for i, cell := range cells {
 		if cell.Type != "code" {
