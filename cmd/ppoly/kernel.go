@@ -5,11 +5,13 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"os/signal"
 	"strings"
 	"syscall"
 
 	"github.com/piecewisepoly/piecewise"
+	"github.com/piecewisepoly/piecewise/internal/launch/front"
 	"github.com/piecewisepoly/piecewise/internal/launch/setup"
 	"github.com/piecewisepoly/piecewise/internal/launch/standby"
 )
@@ -25,7 +27,7 @@ func kernel(args []string) error {
 	if err != nil {
 		return err
 	}
-	// SIGINT interrupts a cell, so the kernels handle it themselves.
+	// SIGINT interrupts a cell, so the front handles it.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
 	site, err := setup.Open(paths, piecewise.Source(), os.Stderr)
@@ -50,11 +52,9 @@ func kernel(args []string) error {
 	banner := setup.Banner(host, device)
 	fmt.Fprintln(os.Stderr, "ppoly:", banner)
 	if host.GoNB == "" {
-		return standby.Run(ctx, standby.Config{ConnectionFile: operands[0], Library: site.Library, Banner: banner})
+		return front.Serve(ctx, operands[0], standby.Config{Library: site.Library, Banner: banner}.Serve)
 	}
-	gonb, err := site.GoNBCommand(ctx, host, operands[0])
-	if err != nil {
-		return err
-	}
-	return setup.HandOver(gonb)
+	return front.Serve(ctx, operands[0], front.Program(func(ctx context.Context, connectionFile string) (*exec.Cmd, error) {
+		return site.GoNBCommand(ctx, host, connectionFile)
+	}))
 }

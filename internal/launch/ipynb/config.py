@@ -32,4 +32,7 @@ executor.on_cell_execute = started
 executor.on_cell_executed = ended
 executor.record_timing = False
 executor.timeout = None
+# By default nbclient waits 4 s for the rest of a cell's output, and then goes on without it.
+executor.iopub_timeout = 600
+executor.raise_on_iopub_timeout = True
 executor.startup_timeout = 600  # the kernel may compile its GPU probe first

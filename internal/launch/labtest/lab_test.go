@@ -4,6 +4,7 @@ package labtest
 
 import (
 	"fmt"
+	"os/exec"
 	"strconv"
 	"strings"
 	"testing"
@@ -59,12 +60,35 @@ func TestTourInJupyterLab(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short leaves out the browser test, which needs Jupyter and Chromium")
 	}
+	t.Run("standby", func(t *testing.T) { testLab(t, "builtin") })
+	t.Run("GoNB", func(t *testing.T) {
+		for _, name := range []string{"gonb", "goimports", "gopls"} {
+			if _, err := exec.LookPath(name); err != nil {
+				t.Skipf("%s is not on PATH", name)
+			}
+		}
+		testLab(t, "gonb")
+	})
+}
+
+func testLab(t *testing.T, host string) {
 	chromium := findChromium(t)
-	lab := startLab(t)
+	lab := startLab(t, host)
 	p := openPage(t, chromium, lab.url)
 	p.waitFor("the tour and its kernel", fmt.Sprintf("%s.context.path == '01-tour.ipynb' && %s.status == 'idle'", panel, kernel))
 
 	runTour(t, p)
+	checkExport(t, p)
+	const completer = `fetch('/lab/api/settings/@jupyterlab/completer-extension:manager').then(reply => reply.json())`
+	if limit := p.value(completer + ".then(plugin => plugin.schema.properties.providerTimeout.default)"); limit != 30000.0 {
+		t.Errorf("Lab waits %v ms for a completion", limit)
+	}
+
+	p.enter("%%\nfor i := 0; ; i++ {\nfmt.Println(i)\n}")
+	p.waitForOutput("a cell prints at most")
+	p.choose("Kernel", "Interrupt Kernel")
+	p.waitForOutput("were left out")
+	p.waitFor("an idle kernel", kernel+".status == 'idle'")
 
 	pid := p.spin("first endless cell")
 	if lab.descendants()[pid] == "" {
@@ -112,4 +136,25 @@ func runTour(t *testing.T, p *page) {
 	}
 	p.waitFor("the typeset formula", "document.querySelector('.jp-OutputArea-output mjx-container mjx-mtable')")
 	p.waitForOutput("of the square 0.479365079365")
+}
+
+// checkExport asks for the sanitized page that Lab's export gives by default.
+func checkExport(t *testing.T, p *page) {
+	p.enter("%%\ndisplay.Show(display.Markup{HTML: `<b onclick=x()>hostile</b><script>x()</script><a href=data:text/html,x>a</a>`})")
+	p.waitForOutput("hostile")
+	p.value(panel + ".context.save()")
+	p.value(`fetch('/nbconvert/html/01-tour.ipynb?sanitize_html=true').then(reply => reply.text())
+		.then(text => { window.exported = new DOMParser().parseFromString(text, 'text/html').querySelector('main') })`)
+	count := func(selector string) any {
+		return p.value(fmt.Sprintf("exported.querySelectorAll(%q).length", selector))
+	}
+	if got, want := count(`.jp-OutputArea-output img[src^="data:image"]`), p.value(plots+".length"); got != want {
+		t.Errorf("the export has %v plots of %v", got, want)
+	}
+	if count("table th") == 0.0 || count("h1") == 0.0 || p.value(`/<(img|th|p)\b/.test(exported.textContent)`) == true {
+		t.Error("the export lacks tables or headings, or shows tags as text")
+	}
+	if active := count(`.jp-OutputArea-output script, [onclick], a[href^="data:"]`); active != 0.0 {
+		t.Errorf("%v active elements passed the sanitizer", active)
+	}
 }

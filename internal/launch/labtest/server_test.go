@@ -39,7 +39,7 @@ type server struct {
 var servedAt = regexp.MustCompile(`(http://127\.0\.0\.1:\d+/lab\S*\?token=\w+)\n`)
 
 // startLab runs "ppoly lab" on an empty folder, apart from the user's Jupyter settings.
-func startLab(t *testing.T) server {
+func startLab(t *testing.T, kernel string) server {
 	// The go command reuses this test's result until something that the test itself looked at changes.
 	must(t, filepath.WalkDir("../../..", func(_ string, entry fs.DirEntry, _ error) error {
 		if entry.IsDir() && entry.Name() == ".git" {
@@ -61,7 +61,7 @@ func startLab(t *testing.T) server {
 	cmd := exec.Command(ppoly, "lab", filepath.Join(dir, "notebooks"), "--", "--no-browser", "--expose-app-in-browser",
 		// Otherwise JupyterLab would ask the internet for news, updates and extensions.
 		"--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.extension_manager=readonly")
-	cmd.Env = append(os.Environ(), s.mark, "PPOLY_KERNEL=builtin",
+	cmd.Env = append(os.Environ(), s.mark, "PPOLY_KERNEL="+kernel,
 		"JUPYTER_CONFIG_DIR="+filepath.Join(dir, "config"), "JUPYTER_DATA_DIR="+filepath.Join(dir, "data"),
 		"JUPYTERLAB_SETTINGS_DIR="+filepath.Join(dir, "settings"), "JUPYTERLAB_WORKSPACES_DIR="+filepath.Join(dir, "workspaces"))
 	log := logFile(t, "JupyterLab")

@@ -31,7 +31,15 @@ func (s *Site) Jupyter(ctx context.Context, app App) (*exec.Cmd, error) {
 		}
 		argv = s.privateJupyter(app)
 	}
-	return command(ctx, []string{prependPath("JUPYTER_PATH", s.own("share"))}, argv[0], argv[1:]...), nil
+	env := []string{prependPath("JUPYTER_PATH", s.own("share"))}
+	if app == Lab {
+		assignment, err := s.configureLab(ctx)
+		if err != nil {
+			return nil, err
+		}
+		env = append(env, assignment)
+	}
+	return command(ctx, env, argv[0], argv[1:]...), nil
 }
 
 // findJupyter returns the words that start app, or nil.

@@ -7,34 +7,21 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"strconv"
-	"syscall"
 
+	"github.com/piecewisepoly/piecewise/internal/launch/proc"
 	"github.com/piecewisepoly/piecewise/internal/launch/standby/jupyter"
-	"github.com/piecewisepoly/piecewise/internal/launch/standby/proc"
 )
 
-// Config says where the kernel listens and which library its cells use.
+// Config says which library the kernel's cells use.
 type Config struct {
-	ConnectionFile string // Jupyter's connection file
-	Library        string // the absolute directory of this module's source; it is only read
-	Banner         string // for kernel_info_reply
+	Library string // the absolute directory of this module's source; it is only read
+	Banner  string // for kernel_info_reply
 }
 
-// Run serves until a shutdown is requested, ctx ends or the Jupyter that launched the kernel dies.
+// Serve is the kernel that the front drives.
 // Cells inherit the process's directory and environment, and %env changes the latter.
-func Run(ctx context.Context, cfg Config) (err error) {
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	if launcher, _ := strconv.Atoi(os.Getenv("JPY_PARENT_PID")); launcher > 0 {
-		go func() {
-			proc.AwaitLauncher(launcher)
-			stop()
-		}()
-	}
-
-	dir, remove, err := proc.TempDir("ppoly-standby-")
+func (cfg Config) Serve(ctx context.Context, connectionFile string, interrupts <-chan struct{}) (err error) {
+	dir, remove, err := proc.TempDir("", "ppoly-standby-")
 	if err != nil {
 		return fmt.Errorf("standby kernel: %w", err)
 	}
@@ -58,5 +45,5 @@ func Run(ctx context.Context, cfg Config) (err error) {
 		return err
 	}
 	s := &session{workspace: space, cells: map[string]string{}}
-	return jupyter.Serve(ctx, cfg.ConnectionFile, jupyter.Kernel{Banner: cfg.Banner, Execute: s.execute})
+	return jupyter.Serve(ctx, connectionFile, interrupts, jupyter.Kernel{Banner: cfg.Banner, Execute: s.execute})
 }

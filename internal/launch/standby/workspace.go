@@ -16,9 +16,9 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
+	"github.com/piecewisepoly/piecewise/internal/launch/proc"
 	"github.com/piecewisepoly/piecewise/internal/launch/standby/autoimport"
 	"github.com/piecewisepoly/piecewise/internal/launch/standby/cell"
-	"github.com/piecewisepoly/piecewise/internal/launch/standby/proc"
 )
 
 // workspace is the module in which cells are built. It requires the library and the library's own dependencies.

@@ -5,21 +5,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"os"
-	"os/signal"
 	"runtime"
 	"strings"
-	"sync"
-	"time"
 
-	"github.com/go-zeromq/zmq4"
+	"github.com/piecewisepoly/piecewise/internal/launch/wire"
 )
 
-const (
-	queueLength = 1 << 14
-	// abortWindow lets the cells of a "Run All" arrive, when the first fails faster than they are sent.
-	abortWindow = 100 * time.Millisecond
-)
+const queueLength = 1 << 14
+
+type object = wire.Object
 
 // Kernel is what the protocol needs of a language.
 type Kernel struct {
@@ -34,125 +28,82 @@ type Error struct{ Name, Text string }
 func (e *Error) Error() string { return e.Text }
 
 type server struct {
-	*sockets
+	*wire.Sockets
 	kernel   Kernel
 	shutdown context.CancelFunc
 
 	// These belong to the loop in Serve.
-	queue   chan *request
-	toAbort int // how many of the queued requests were sent before a cell failed
 	count   int
 	display map[string]bool // the display ids that have been shown
-
-	mu         sync.Mutex
-	cancelCell context.CancelFunc
 }
 
 // Serve answers the clients of a connection file until one asks for a shutdown or ctx ends.
-// SIGINT interrupts the running cell, as an interrupt_request does.
-func Serve(ctx context.Context, connectionFile string, kernel Kernel) error {
-	conn, err := readConnection(connectionFile)
+func Serve(ctx context.Context, connectionFile string, interrupts <-chan struct{}, kernel Kernel) error {
+	conn, err := wire.ReadConnection(connectionFile)
 	if err != nil {
 		return err
 	}
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt)
-	defer signal.Stop(signals)
-	socks, err := listen(conn)
+	sockets, err := wire.Listen(conn)
 	if err != nil {
 		return err
 	}
-	defer socks.close()
+	defer sockets.Close()
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &server{
-		sockets: socks, kernel: kernel, shutdown: cancel, cancelCell: func() {},
-		queue: make(chan *request, queueLength), display: map[string]bool{},
-	}
-	go s.echoHeartbeats()
-	go s.receive(s.control, func(req *request) { s.handle(s.control, req) })
-	go s.receive(s.shell, func(req *request) { s.queue <- req })
-	go func() {
-		for {
-			select {
-			case <-signals:
-				s.interrupt()
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
+	s := &server{Sockets: sockets, kernel: kernel, shutdown: cancel, display: map[string]bool{}}
+	queue := make(chan *wire.Message, queueLength)
+	go s.Control.Receive(func(req *wire.Message) { s.handle(s.Control, req) })
+	go s.Shell.Receive(func(req *wire.Message) { queue <- req })
 	for ctx.Err() == nil {
 		select {
-		case req := <-s.queue:
-			s.handleShell(ctx, req)
+		case req := <-queue:
+			s.handleShell(ctx, req, interrupts)
 		case <-ctx.Done():
 		}
 	}
 	return nil
 }
 
-func (s *server) interrupt() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.cancelCell()
-}
-
-func (s *server) handleShell(ctx context.Context, req *request) {
-	aborted := s.toAbort > 0
-	s.toAbort = max(0, s.toAbort-1)
+func (s *server) handleShell(ctx context.Context, req *wire.Message, interrupts <-chan struct{}) {
+	if req.Kind != "execute_request" {
+		s.handle(s.Shell, req)
+		return
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s.mu.Lock()
-	s.cancelCell = cancel
-	s.mu.Unlock()
-
-	s.awaitSubscriber(ctx)
-	switch {
-	case req.kind != "execute_request":
-		s.handle(s.shell, req)
-	case aborted:
-		s.answer(s.shell, req, func() object { return object{"status": "aborted", "execution_count": s.count} })
-	default:
-		s.answer(s.shell, req, func() object { return s.execute(ctx, req) })
-	}
-}
-
-// answer brackets work between the busy and idle states, and sends its result, if any, as the reply.
-func (s *server) answer(socket zmq4.Socket, req *request, work func() object) {
-	_ = s.publish(req, "status", object{"execution_state": "busy"})
-	if reply := work(); reply != nil {
-		_ = s.send(socket, req.route, req, strings.TrimSuffix(req.kind, "_request")+"_reply", reply)
-	}
-	_ = s.publish(req, "status", object{"execution_state": "idle"})
+	go func() {
+		select {
+		case <-interrupts:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	s.Answer(s.Shell, req, func() object { return s.execute(ctx, req) })
 }
 
 // handle answers anything but a cell.
-func (s *server) handle(socket zmq4.Socket, req *request) {
-	s.answer(socket, req, func() object { return s.replyTo(req) })
-	if req.kind == "shutdown_request" {
+func (s *server) handle(channel *wire.Channel, req *wire.Message) {
+	s.Answer(channel, req, func() object { return s.replyTo(req) })
+	if req.Kind == "shutdown_request" {
 		s.shutdown()
 	}
 }
 
-func (s *server) replyTo(req *request) object {
+func (s *server) replyTo(req *wire.Message) object {
 	var content struct {
 		Restart bool   `json:"restart"`
 		Cursor  int    `json:"cursor_pos"`
 		Comm    string `json:"comm_id"`
 	}
-	_ = json.Unmarshal(req.content, &content) // zero values make a valid reply to a malformed request
-	switch req.kind {
+	req.Read(&content) // zero values make a valid reply to a malformed request
+	switch req.Kind {
 	case "kernel_info_request":
 		return object{
-			"status": "ok", "protocol_version": protocolVersion, "banner": s.kernel.Banner,
+			"status": "ok", "protocol_version": wire.Version, "banner": s.kernel.Banner,
 			"implementation": "ppoly-standby", "implementation_version": "1", "help_links": []any{}, "debugger": false,
 			"language_info": object{"name": "go", "version": runtime.Version(), "mimetype": "text/x-go", "file_extension": ".go"},
 		}
-	case "interrupt_request":
-		s.interrupt()
-		return object{"status": "ok"}
 	case "shutdown_request":
 		return object{"status": "ok", "restart": content.Restart}
 	case "complete_request":
@@ -161,34 +112,31 @@ func (s *server) replyTo(req *request) object {
 		return object{"status": "ok", "found": false, "data": object{}, "metadata": object{}}
 	case "is_complete_request":
 		return object{"status": "unknown"}
-	case "history_request":
-		return object{"status": "ok", "history": []any{}}
 	case "comm_info_request":
 		return object{"status": "ok", "comms": object{}}
 	case "comm_open":
-		_ = s.publish(req, "comm_close", object{"comm_id": content.Comm, "data": object{}})
+		_ = s.Publish(req, "comm_close", object{"comm_id": content.Comm, "data": object{}})
 	}
-	if !strings.HasSuffix(req.kind, "_request") {
+	if !strings.HasSuffix(req.Kind, "_request") {
 		return nil
 	}
-	reply := describe(&Error{"Unsupported", "the standby kernel has no " + req.kind + " on this channel"})
+	reply := describe(&Error{"Unsupported", "the standby kernel has no " + req.Kind + " on this channel"})
 	reply["status"] = "error"
 	return reply
 }
 
-func (s *server) execute(ctx context.Context, req *request) object {
+func (s *server) execute(ctx context.Context, req *wire.Message) object {
 	content := struct {
 		Code         string `json:"code"`
 		Silent       bool   `json:"silent"`
 		StoreHistory bool   `json:"store_history"`
-		StopOnError  bool   `json:"stop_on_error"`
-	}{StoreHistory: true, StopOnError: true}
-	err := json.Unmarshal(req.content, &content)
+	}{StoreHistory: true}
+	err := json.Unmarshal(req.Content, &content)
 	publish := func(kind string, body object) error {
 		if content.Silent {
 			return nil
 		}
-		return s.publish(req, kind, body)
+		return s.Publish(req, kind, body)
 	}
 	if err == nil {
 		if content.StoreHistory && !content.Silent {
@@ -204,11 +152,6 @@ func (s *server) execute(ctx context.Context, req *request) object {
 	}
 	if err == nil {
 		return object{"status": "ok", "execution_count": s.count, "user_expressions": object{}, "payload": []any{}}
-	}
-	if content.StopOnError && !content.Silent {
-		// Counted before the client hears of the failure, so that nothing it sends in response is aborted.
-		time.Sleep(abortWindow)
-		s.toAbort = len(s.queue)
 	}
 	reply := describe(err)
 	_ = publish("error", reply)

@@ -30,7 +30,8 @@ func startWatchdog(script string, args ...string) (*exec.Cmd, error) {
 
 func (g *Group) enrol(cmd *exec.Cmd) error {
 	if g.leader == nil {
-		leader, err := startWatchdog("kill -s KILL 0")
+		// The pause lets GoNB delete its files and stop gopls.
+		leader, err := startWatchdog("kill -s TERM 0; sleep 0.5; kill -s KILL 0")
 		if err != nil {
 			return err
 		}
@@ -54,8 +55,8 @@ func (g *Group) Kill() {
 }
 
 // TempDir makes a directory that is deleted by remove, or soon after this process is killed.
-func TempDir(pattern string) (dir string, remove func() error, err error) {
-	if dir, err = os.MkdirTemp("", pattern); err != nil {
+func TempDir(parent, pattern string) (dir string, remove func() error, err error) {
+	if dir, err = os.MkdirTemp(parent, pattern); err != nil {
 		return "", nil, err
 	}
 	// The pause lets the processes that write there die first.

@@ -1,6 +1,6 @@
 //go:build unix
 
-package standby
+package kerneltest
 
 import (
 	"errors"
@@ -83,7 +83,9 @@ func TestInterrupt(t *testing.T) {
 	}
 }
 
-func TestNothingOutlivesTheKernel(t *testing.T) {
+func TestNothingOutlivesTheKernel(t *testing.T) { onBothKernels(t, testNothingOutlives) }
+
+func testNothingOutlives(t *testing.T, kernel string) {
 	for name, end := range map[string]func(c *client, jupyter *os.Process){
 		"shutdown request": func(c *client, _ *os.Process) {
 			if got := c.reply(c.control, c.send(c.control, "shutdown_request", object{"restart": true})); got.content["restart"] != true {
@@ -103,7 +105,7 @@ func TestNothingOutlivesTheKernel(t *testing.T) {
 			_, err := jupyter.StdinPipe()
 			must(t, errors.Join(err, jupyter.Start()))
 			go func() { _ = jupyter.Wait() }()
-			c := start(t, fmt.Sprint("JPY_PARENT_PID=", jupyter.Process.Pid))
+			c := start(t, kernel, fmt.Sprint("JPY_PARENT_PID=", jupyter.Process.Pid))
 			_, awaitDeath := c.hang("!" + stubborn)
 			if isEmpty(c.tempDir) {
 				t.Fatal("the kernel keeps its files elsewhere")

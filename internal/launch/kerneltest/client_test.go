@@ -1,6 +1,6 @@
 //go:build unix
 
-package standby
+package kerneltest
 
 import (
 	"context"
@@ -22,6 +22,9 @@ import (
 	"time"
 
 	"github.com/go-zeromq/zmq4"
+
+	"github.com/piecewisepoly/piecewise/internal/launch/front"
+	"github.com/piecewisepoly/piecewise/internal/launch/standby"
 )
 
 const (
@@ -33,7 +36,13 @@ const (
 // TestMain doubles as the kernel, which needs a process of its own to be signalled and killed.
 func TestMain(m *testing.M) {
 	if len(os.Args) == 4 && os.Args[1] == "kernel" {
-		if err := Run(context.Background(), Config{ConnectionFile: os.Args[2], Library: os.Args[3], Banner: "test banner"}); err != nil {
+		kernel := standby.Config{Library: os.Args[3], Banner: "test banner"}.Serve
+		if os.Getenv("TEST_KERNEL") == "gonb" {
+			kernel = front.Program(func(ctx context.Context, connectionFile string) (*exec.Cmd, error) {
+				return exec.CommandContext(ctx, "gonb", "--kernel", connectionFile, "--raw_error"), nil
+			})
+		}
+		if err := front.Serve(context.Background(), os.Args[2], kernel); err != nil {
 			log.Fatal(err)
 		}
 		return
@@ -119,8 +128,13 @@ func launch(t *testing.T, env ...string) *client {
 		_ = c.kernel.Process.Signal(syscall.SIGTERM)
 		<-c.exited
 	})
-	c.shell, c.control = c.open("shell", zmq4.NewDealer), c.open("control", zmq4.NewDealer)
+	c.shell, c.control = c.open("shell", dealer), c.open("control", dealer)
 	return c
+}
+
+// dealer gives a client's sockets one identity, by which a prompt for input finds the client.
+func dealer(ctx context.Context, options ...zmq4.Option) zmq4.Socket {
+	return zmq4.NewDealer(ctx, append(options, zmq4.WithID([]byte("test client")))...)
 }
 
 func start(t *testing.T, env ...string) *client {
@@ -185,6 +199,10 @@ func parse(frames [][]byte) message {
 
 func compose(key, kind string, content object) (id string, msg zmq4.Msg) {
 	id = rand.Text()
+	if kind == "execute_request" { // GoNB needs these fields
+		content["silent"] = content["silent"] == true
+		content["store_history"] = content["silent"] == false
+	}
 	parts := [][]byte{marshal(object{"msg_id": id, "msg_type": kind, "version": "5.3"}), []byte("{}"), []byte("{}"), marshal(content)}
 	return id, zmq4.NewMsgFrom(append([][]byte{[]byte("<IDS|MSG>"), signature(key, parts)}, parts...)...)
 }

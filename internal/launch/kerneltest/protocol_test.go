@@ -1,6 +1,6 @@
 //go:build unix
 
-package standby
+package kerneltest
 
 import (
 	"os"
@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"github.com/go-zeromq/zmq4"
+
+	"github.com/piecewisepoly/piecewise/internal/launch/front"
+	"github.com/piecewisepoly/piecewise/internal/launch/standby"
 )
 
 func TestEveryRequestIsAnswered(t *testing.T) {
@@ -99,23 +102,6 @@ func TestHeartbeatControlAndOutputWorkDuringACell(t *testing.T) {
 	}
 }
 
-func TestFailureAbortsQueuedCells(t *testing.T) {
-	c := start(t)
-	for stop, want := range map[bool]string{true: "aborted", false: "ok"} {
-		failing := c.send(c.shell, "execute_request", object{"code": "!sleep 0.1\nnot Go", "stop_on_error": stop})
-		queued := []string{c.submit("!echo ran"), c.submit("!echo ran")}
-		if o := c.await(failing); o.status != "error" {
-			t.Errorf("got %+v", o)
-		}
-		for _, id := range queued {
-			if o := c.await(id); o.status != want || (o.stdout == "") != stop {
-				t.Errorf("stop_on_error %v: got %+v", stop, o)
-			}
-		}
-		c.expect("!echo later", "ok", "later")
-	}
-}
-
 func TestSilentCellSaysNothingAndIsNotCounted(t *testing.T) {
 	c := start(t)
 	if o := c.await(c.send(c.shell, "execute_request", object{"code": "!echo hush", "silent": true})); len(o.broadcasts) != 2 {
@@ -124,18 +110,9 @@ func TestSilentCellSaysNothingAndIsNotCounted(t *testing.T) {
 	c.expect("%nothing", "error", "cell[1]:1")
 }
 
-func TestFloodArrivesWholeInFewMessages(t *testing.T) {
-	c := start(t)
-	const lines = 100_000
-	o := c.expect("%%\nfor range 100_000 { fmt.Println(\"∫€𝛑\") }", "ok")
-	if o.stdout != strings.Repeat("∫€𝛑\n", lines) {
-		t.Errorf("got %d bytes, with %d damaged characters", len(o.stdout), strings.Count(o.stdout, "\uFFFD"))
-	}
-	if len(o.broadcasts) > lines/20 {
-		t.Errorf("%d lines took %d messages", lines, len(o.broadcasts))
-	}
-	if o := c.expect(`!printf 'a\342\202'; sleep 0.15; printf '\254b\342'`, "ok"); o.stdout != "a€b\uFFFD" {
-		t.Errorf("a character written in two parts: got %q", o.stdout)
+func TestACharacterWrittenInTwoPartsIsWhole(t *testing.T) {
+	if o := start(t).expect(`!printf 'a\342\202'; sleep 0.15; printf '\254b\342'`, "ok"); o.stdout != "a€b\uFFFD" {
+		t.Errorf("got %q", o.stdout)
 	}
 }
 
@@ -146,14 +123,14 @@ func TestBadConfigurationIsExplained(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "connection.json")
 	t.Setenv("TMPDIR", temp)
 	for _, bad := range []struct{ library, connection, want string }{
-		{temp, `{}`, "go.mod"},
+		{temp, `{"transport": "ipc", "ip": "` + file + `", "shell_port": 1, "control_port": 2, "stdin_port": 3, "iopub_port": 4, "hb_port": 5}`, "go.mod"},
 		{library, `{`, "connection.json"},
 		{library, `{"transport": "udp"}`, `"udp"`},
 		{library, `{"transport": "tcp", "key": "k", "signature_scheme": "hmac-md5"}`, "hmac-md5"},
 		{library, `{"transport": "tcp", "ip": "127.0.0.1"}`, "ports"},
 	} {
 		must(t, os.WriteFile(file, []byte(bad.connection), 0o600))
-		if err := Run(t.Context(), Config{ConnectionFile: file, Library: bad.library}); err == nil || !strings.Contains(err.Error(), bad.want) {
+		if err := front.Serve(t.Context(), file, standby.Config{Library: bad.library}.Serve); err == nil || !strings.Contains(err.Error(), bad.want) {
 			t.Errorf("%s: got %v, want mention of %s", bad.connection, err, bad.want)
 		}
 	}

@@ -4,8 +4,10 @@ package proc
 import (
 	"context"
 	"io"
+	"os"
 	"os/exec"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -58,4 +60,35 @@ func (g *Group) Run(ctx context.Context, cmd *exec.Cmd, stdout, stderr io.Writer
 	_ = errPipe.Close()
 	<-done
 	return ctx.Err()
+}
+
+// Host runs a kernel in the group until it ends or ctx does, and then ends the whole group.
+// Each interrupt goes to the whole group too, so that it reaches what the kernel has started.
+func (g *Group) Host(ctx context.Context, kernel *exec.Cmd, interrupts <-chan struct{}) error {
+	if err := g.enrol(kernel); err != nil {
+		return err
+	}
+	defer g.Kill()
+	kernel.Stdout, kernel.Stderr = os.Stdout, os.Stderr
+	if err := kernel.Start(); err != nil {
+		return err
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- kernel.Wait() }()
+	for {
+		select {
+		case err := <-ended:
+			return err
+		case <-interrupts:
+			g.interrupt(kernel)
+		case <-ctx.Done():
+			_ = kernel.Process.Signal(syscall.SIGTERM)
+			select {
+			case <-ended:
+			case <-time.After(grace):
+				_ = kernel.Process.Kill()
+			}
+			return nil
+		}
+	}
 }

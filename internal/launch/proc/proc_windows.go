@@ -20,8 +20,8 @@ func (*Group) interrupt(cmd *exec.Cmd) {
 func (*Group) Kill() {}
 
 // TempDir makes a directory that is deleted by remove.
-func TempDir(pattern string) (dir string, remove func() error, err error) {
-	dir, err = os.MkdirTemp("", pattern)
+func TempDir(parent, pattern string) (dir string, remove func() error, err error) {
+	dir, err = os.MkdirTemp(parent, pattern)
 	return dir, func() error { return os.RemoveAll(dir) }, err
 }
 
