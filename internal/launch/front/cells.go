@@ -53,6 +53,7 @@ func (c *cell) take(m *wire.Message) bool {
 
 // runCells gives the kernel one cell at a time, and aborts those that were sent before a cell failed.
 func (f *front) runCells(ctx context.Context) {
+	count := 0
 	for {
 		var request *wire.Message
 		select {
@@ -73,14 +74,14 @@ func (f *front) runCells(ctx context.Context) {
 			Status string `json:"status"`
 			Count  int    `json:"execution_count"`
 		}
+		result.Count = count
 		c.reply.Read(&result)
+		count = result.Count
+		c.reply.Change(wire.Object{"execution_count": count}) // GoNB leaves it out of some replies, and a refused cell has none
 		// GoNB calls a cell a success if the interrupt fell in a !command.
 		if c.interrupted && result.Status == "ok" {
-			const text = "the cell was interrupted"
-			failure := wire.Object{"ename": "Interrupted", "evalue": text, "traceback": []string{text}}
-			_ = f.jupyter.Publish(request, "error", failure)
-			result.Status, failure["status"] = "error", "error"
-			c.reply.Change(failure)
+			result.Status = "error"
+			c.reply.Change(f.fail(request, "Interrupted", "the cell was interrupted"))
 		}
 		toAbort := 0
 		if result.Status == "error" && options.StopOnError && !options.Silent {
@@ -98,6 +99,14 @@ func (f *front) runCells(ctx context.Context) {
 	}
 }
 
+// fail shows an error under a cell, and returns the content of the reply.
+func (f *front) fail(request *wire.Message, name, text string) wire.Object {
+	failure := wire.Object{"ename": name, "evalue": text, "traceback": []string{text}}
+	_ = f.jupyter.Publish(request, "error", failure)
+	failure["status"] = "error"
+	return failure
+}
+
 // run passes on all of a cell but its reply and its return to idle. It returns nil if the kernel ends first.
 func (f *front) run(ctx context.Context, request *wire.Message) *cell {
 	publish := func(kind string, content wire.Object) { _ = f.jupyter.Publish(request, kind, content) }
@@ -105,7 +114,15 @@ func (f *front) run(ctx context.Context, request *wire.Message) *cell {
 		Code string `json:"code"`
 	}
 	request.Read(&content)
-	request.Change(wire.Object{"code": guardCommands(content.Code)})
+	code, err := guardCommands(content.Code)
+	if err != nil {
+		publish("status", wire.Object{"execution_state": "busy"})
+		c := &cell{}
+		c.reply, _ = wire.New(request, "execute_reply", f.fail(request, "CellError", err.Error()))
+		c.idle, _ = wire.New(request, "status", wire.Object{"execution_state": "idle"})
+		return c
+	}
+	request.Change(wire.Object{"code": code})
 	c := &cell{request: request, code: content.Code, out: &output{publish: publish}, done: make(chan struct{})}
 	locked := func(step func()) {
 		f.mu.Lock()

@@ -1,8 +1,11 @@
 package front
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
+
+	cells "github.com/piecewisepoly/piecewise/internal/launch/standby/cell"
 )
 
 // interruptedEnv names a file that exists once the running cell has been interrupted.
@@ -14,9 +17,13 @@ var (
 )
 
 // guardCommands makes a cell's !commands do nothing after an interrupt. GoNB would go on to the next one.
-func guardCommands(code string) string {
+// It refuses a cell in which GoNB would take part of a string for a command.
+func guardCommands(code string) (string, error) {
 	if cellMagic.MatchString(code) {
-		return code
+		return code, nil
+	}
+	if line, err := cells.QuotedCommand(code); err != nil {
+		return "", fmt.Errorf("line %d: %w", line, err)
 	}
 	lines := strings.Split(code, "\n")
 	first := true
@@ -30,5 +37,5 @@ func guardCommands(code string) string {
 		}
 		first = false
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lines, "\n"), nil
 }

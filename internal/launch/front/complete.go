@@ -31,6 +31,9 @@ func prepareCompletion(request *wire.Message) (tidy func(reply *wire.Message)) {
 	cursor := min(max(content.Cursor, 0), len(characters))
 	before, after := string(characters[:cursor]), string(characters[cursor:])
 	after = ending(before, after)
+	if strings.Contains(before, "display.") {
+		after += "\nvar _ = display.Show" // or gopls would offer the package of that name in x/text
+	}
 	// GoNB misplaces the cursor on a line with characters outside ASCII, so the word moves to a line of its own.
 	head := strings.TrimRightFunc(before, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
 	line, broken := head[strings.LastIndexByte(head, '\n')+1:], head+"\n"+before[len(head):]

@@ -19,12 +19,13 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/launch/wire"
 )
 
-// A Kernel serves a connection file until it is asked to shut down or ctx ends. It stops the running cell at each interrupt.
-type Kernel func(ctx context.Context, connectionFile string, interrupts <-chan struct{}) error
+// A Kernel serves a connection file until it is asked to shut down or ctx ends. It stops the running cell at each interrupt,
+// whose value says whether the cell has outlasted an earlier one.
+type Kernel func(ctx context.Context, connectionFile string, interrupts <-chan bool) error
 
 type front struct {
 	jupyter, kernel *wire.Sockets
-	interrupts      chan struct{}
+	interrupts      chan bool
 	interruptedFile string
 	queue           chan *wire.Message // the cells that wait
 
@@ -64,7 +65,7 @@ func Serve(ctx context.Context, connectionFile string, kernel Kernel) (err error
 		return err
 	}
 	f := &front{
-		interrupts: make(chan struct{}, 1), queue: make(chan *wire.Message, queueLength),
+		interrupts: make(chan bool, 1), queue: make(chan *wire.Message, queueLength),
 		own: map[string]chan *wire.Message{}, awaited: map[string]func(*wire.Message){},
 	}
 	f.interruptedFile = filepath.Join(dir, "interrupted")

@@ -5,6 +5,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/piecewisepoly/piecewise/internal/launch/proc"
 	"github.com/piecewisepoly/piecewise/internal/launch/wire"
 )
 
@@ -110,8 +111,20 @@ func (f *front) interrupt() {
 	}
 	f.running.interrupted = true
 	_ = os.WriteFile(f.interruptedFile, nil, 0o600) // the interrupt itself must not depend on it
+	f.signal(false)
+	c := f.running
+	time.AfterFunc(proc.Grace, func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		if f.running == c {
+			f.signal(true)
+		}
+	})
+}
+
+func (f *front) signal(outlasted bool) {
 	select {
-	case f.interrupts <- struct{}{}:
+	case f.interrupts <- outlasted:
 	default:
 	}
 }

@@ -71,8 +71,12 @@ func TestInterruptStopsACommandAndAllAfterIt(t *testing.T) {
 func TestFloodArrivesWholeInFewMessages(t *testing.T) {
 	onBothKernels(t, func(t *testing.T, kernel string) {
 		const lines = 100_000
-		o := start(t, kernel).expect("%%\nfor range 100_000 { fmt.Println(\"∫€𝛑\") }", "ok")
-		if o.stdout != strings.Repeat("∫€𝛑\n", lines) {
+		line := "∫€𝛑"
+		if strings.HasSuffix(kernel, "gonb") {
+			line = "plain text" // GoNB damages a character that straddles two of its reads, before the front sees it
+		}
+		o := start(t, kernel).expect(fmt.Sprintf("%%%%\nfor range %d { fmt.Println(%q) }", lines, line), "ok")
+		if o.stdout != strings.Repeat(line+"\n", lines) {
 			t.Errorf("got %d bytes, with %d damaged characters", len(o.stdout), strings.Count(o.stdout, "\uFFFD"))
 		}
 		if len(o.broadcasts) > lines/20 {
@@ -146,5 +150,28 @@ func TestCommandsRunAndAreEchoedAsWritten(t *testing.T) {
 		if echo := o.broadcasts[1].content["code"]; echo != code {
 			t.Errorf("the echo is %q", echo)
 		}
+	})
+}
+
+func TestInterruptEndsACellThatWaitsForABackgroundJob(t *testing.T) {
+	onBothKernels(t, func(t *testing.T, kernel string) {
+		c := start(t, kernel)
+		id, awaitDeath := c.hang("!" + stubborn)
+		c.reply(c.control, c.send(c.control, "interrupt_request", object{}))
+		if o := c.await(id); o.status != "error" {
+			t.Errorf("got %+v", o)
+		}
+		awaitDeath()
+		c.expect("!echo ready", "ok", "ready")
+	})
+}
+
+func TestALineOfAStringIsNeverRunAsACommand(t *testing.T) {
+	onBothKernels(t, func(t *testing.T, kernel string) {
+		c := start(t, kernel)
+		if o := c.expect("var s = `a\n!echo ran\nb`", "error", "line 2", "indent it"); o.stdout != "" {
+			t.Errorf("it printed %q", o.stdout)
+		}
+		c.expect("!echo ready", "ok", "ready")
 	})
 }

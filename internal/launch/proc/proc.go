@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// grace is how long an interrupted program has to tidy up before it is killed.
-const grace = time.Second
+// Grace is how long an interrupted program has to tidy up before it is killed.
+const Grace = time.Second
 
 // Run runs cmd in the group, until it has exited and its descendants have let go of its output.
 // When ctx ends the whole group is interrupted and then killed. Calls must not overlap.
@@ -51,7 +51,7 @@ func (g *Group) Run(ctx context.Context, cmd *exec.Cmd, stdout, stderr io.Writer
 	g.interrupt(cmd)
 	select {
 	case <-done:
-	case <-time.After(grace):
+	case <-time.After(Grace):
 	}
 	g.Kill()
 	// A process that has left the group may be the command itself, or may hold its pipes.
@@ -64,7 +64,7 @@ func (g *Group) Run(ctx context.Context, cmd *exec.Cmd, stdout, stderr io.Writer
 
 // Host runs a kernel in the group until it ends or ctx does, and then ends the whole group.
 // Each interrupt goes to the whole group too, so that it reaches what the kernel has started.
-func (g *Group) Host(ctx context.Context, kernel *exec.Cmd, interrupts <-chan struct{}) error {
+func (g *Group) Host(ctx context.Context, kernel *exec.Cmd, interrupts <-chan bool) error {
 	if err := g.enrol(kernel); err != nil {
 		return err
 	}
@@ -79,13 +79,17 @@ func (g *Group) Host(ctx context.Context, kernel *exec.Cmd, interrupts <-chan st
 		select {
 		case err := <-ended:
 			return err
-		case <-interrupts:
-			g.interrupt(kernel)
+		case outlasted := <-interrupts:
+			if outlasted {
+				g.endAllButGo()
+			} else {
+				g.interrupt(kernel)
+			}
 		case <-ctx.Done():
 			_ = kernel.Process.Signal(syscall.SIGTERM)
 			select {
 			case <-ended:
-			case <-time.After(grace):
+			case <-time.After(Grace):
 				_ = kernel.Process.Kill()
 			}
 			return nil

@@ -20,7 +20,7 @@ type Group struct {
 // startWatchdog starts a shell, at the head of a new process group, that runs script once this process is gone.
 // It waits for the end of a pipe whose other end the returned Cmd holds.
 func startWatchdog(script string, args ...string) (*exec.Cmd, error) {
-	cmd := exec.Command("/bin/sh", append([]string{"-c", "trap '' INT TERM HUP; read -r line; " + script, "ppoly-watchdog"}, args...)...)
+	cmd := exec.Command("/bin/sh", append([]string{"-c", "trap '' INT TERM HUP USR1; read -r line; " + script, "ppoly-watchdog"}, args...)...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if _, err := cmd.StdinPipe(); err != nil {
 		return nil, err
@@ -43,6 +43,11 @@ func (g *Group) enrol(cmd *exec.Cmd) error {
 
 func (g *Group) interrupt(*exec.Cmd) {
 	_ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGINT)
+}
+
+// endAllButGo ends what ignores SIGINT, as a shell's background jobs do. Go programs, and so GoNB, ignore SIGUSR1.
+func (g *Group) endAllButGo() {
+	_ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGUSR1)
 }
 
 // Kill ends every process in the group. The group can be used again.

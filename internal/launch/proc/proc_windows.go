@@ -16,6 +16,8 @@ func (*Group) interrupt(cmd *exec.Cmd) {
 	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run()
 }
 
+func (*Group) endAllButGo() {}
+
 // Kill does nothing: on Windows, what a finished command left running is not tracked.
 func (*Group) Kill() {}
 

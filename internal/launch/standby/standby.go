@@ -20,7 +20,7 @@ type Config struct {
 
 // Serve is the kernel that the front drives.
 // Cells inherit the process's directory and environment, and %env changes the latter.
-func (cfg Config) Serve(ctx context.Context, connectionFile string, interrupts <-chan struct{}) (err error) {
+func (cfg Config) Serve(ctx context.Context, connectionFile string, interrupts <-chan bool) (err error) {
 	dir, remove, err := proc.TempDir("", "ppoly-standby-")
 	if err != nil {
 		return fmt.Errorf("standby kernel: %w", err)

@@ -56,6 +56,9 @@ func Split(name, text string) (*Cell, error) {
 			return nil, c.errorAt(i+1, needsGoNB("the //gonb: prefix"))
 		}
 	}
+	if line, err := QuotedCommand(text); err != nil {
+		return nil, c.errorAt(line, err)
+	}
 	code := make([]string, len(lines))
 	quoted := quotedLines(lines)
 	hasMain := false
@@ -70,8 +73,6 @@ func Split(name, text string) (*Cell, error) {
 		case !isCommand(line):
 			code[i] = line
 			c.HasCode = c.HasCode || strings.TrimSpace(line) != ""
-		case quoted[i]:
-			return nil, c.errorAt(number, fmt.Errorf("GoNB takes a line that starts with %c for a command, even in a string or comment: indent it", line[0]))
 		default:
 			if mainMarker.MatchString(line) {
 				if hasMain {
@@ -94,6 +95,17 @@ func Split(name, text string) (*Cell, error) {
 		c.source += "\n}"
 	}
 	return c, nil
+}
+
+// QuotedCommand finds the first line of a raw string or block comment that GoNB would cut out and run.
+func QuotedCommand(text string) (line int, err error) {
+	lines := strings.Split(text, "\n")
+	for i, quoted := range quotedLines(lines) {
+		if quoted && isCommand(lines[i]) {
+			return i + 1, fmt.Errorf("GoNB takes a line that starts with %c for a command, even in a string or comment: indent it", lines[i][0])
+		}
+	}
+	return 0, nil
 }
 
 func isCommand(line string) bool {

@@ -38,7 +38,7 @@ type server struct {
 }
 
 // Serve answers the clients of a connection file until one asks for a shutdown or ctx ends.
-func Serve(ctx context.Context, connectionFile string, interrupts <-chan struct{}, kernel Kernel) error {
+func Serve(ctx context.Context, connectionFile string, interrupts <-chan bool, kernel Kernel) error {
 	conn, err := wire.ReadConnection(connectionFile)
 	if err != nil {
 		return err
@@ -65,7 +65,7 @@ func Serve(ctx context.Context, connectionFile string, interrupts <-chan struct{
 	return nil
 }
 
-func (s *server) handleShell(ctx context.Context, req *wire.Message, interrupts <-chan struct{}) {
+func (s *server) handleShell(ctx context.Context, req *wire.Message, interrupts <-chan bool) {
 	if req.Kind != "execute_request" {
 		s.handle(s.Shell, req)
 		return
