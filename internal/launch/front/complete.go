@@ -31,8 +31,11 @@ func prepareCompletion(request *wire.Message) (tidy func(reply *wire.Message)) {
 	cursor := min(max(content.Cursor, 0), len(characters))
 	before, after := string(characters[:cursor]), string(characters[cursor:])
 	after = ending(before, after)
-	if strings.Contains(before, "display.") {
-		after += "\nvar _ = display.Show" // or gopls would offer the package of that name in x/text
+	// A symbol makes goimports choose our package. Left to itself, gopls offers a namesake, or nothing.
+	for name, symbol := range map[string]string{"display.": "Show", "samples.": "ReadXY"} {
+		if strings.Contains(before, name) {
+			after += "\nvar _ = " + name + symbol
+		}
 	}
 	// GoNB misplaces the cursor on a line with characters outside ASCII, so the word moves to a line of its own.
 	head := strings.TrimRightFunc(before, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
