@@ -111,11 +111,7 @@ func (o operand) firstZero() (x float64, found bool) {
 		for t, stride := 0.0, 1.0; t < 1; {
 			stride = min(stride, 1-t)
 			legendre.Restrict(part, o.Row(cell), t, stride, scratch)
-			swing := 0.0
-			for _, c := range part[1:] {
-				swing += math.Abs(c)
-			}
-			switch {
+			switch swing := legendre.SumAbs(part[1:]); {
 			case math.Abs(part[0])-swing > noise:
 				t, stride = t+stride, 2*stride
 			case swing > noise/2 && stride > eps:

@@ -67,11 +67,7 @@ func (w stretches) visit(row []float64, uninteresting func(span) bool, yield fun
 
 // monotone reports whether a row's linear term outweighs the slopes of the others.
 func monotone(row []float64) bool {
-	slopes := 0.0
-	for k := 2; k < len(row); k++ {
-		slopes += float64(k*(k+1)/2) * math.Abs(row[k])
-	}
-	return len(row) < 2 || math.Abs(row[1]) >= slopes
+	return len(row) < 2 || math.Abs(row[1]) >= legendre.SlopeVariation(row)
 }
 
 // ranges returns the values that the operand takes, as spans in order. If it jumps over very many gaps, only the widest

@@ -73,14 +73,10 @@ func (s *rowSolver) isolate(row []float64, start, width float64) {
 		s.addStationaryPoints(cubicOf(row), start, width)
 		return
 	}
-	// variation bounds the distance from the mean, and slopeVariation that of the slope from row[1].
-	mean, variation, slopeVariation := math.Abs(row[0]), legendre.SumAbs(row[1:]), 0.0
-	for k := 2; k < len(row); k++ {
-		slopeVariation += float64(k*(k+1)/2) * math.Abs(row[k])
-	}
+	mean, variation := math.Abs(row[0]), legendre.SumAbs(row[1:]) // the second bounds the distance from the first
 	middle := start + width/2
 	switch {
-	case math.Abs(row[1]) > slopeVariation: // monotone
+	case math.Abs(row[1]) > legendre.SlopeVariation(row): // monotone
 	case mean-variation > 2*s.noise || mean+variation <= s.noise: // clear of zero, or all within noise of it
 		s.nodes = append(s.nodes, middle)
 	default:

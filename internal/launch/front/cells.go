@@ -53,7 +53,10 @@ func (c *cell) take(m *wire.Message) bool {
 
 // runCells gives the kernel one cell at a time, and aborts those that were sent before a cell failed.
 func (f *front) runCells(ctx context.Context) {
-	count := 0
+	var result struct {
+		Status string `json:"status"`
+		Count  int    `json:"execution_count"` // stays as it was if a reply has none, as with a refused cell
+	}
 	for {
 		var request *wire.Message
 		select {
@@ -70,14 +73,9 @@ func (f *front) runCells(ctx context.Context) {
 			StopOnError bool `json:"stop_on_error"`
 		}{StopOnError: true}
 		request.Read(&options)
-		var result struct {
-			Status string `json:"status"`
-			Count  int    `json:"execution_count"`
-		}
-		result.Count = count
+		result.Status = ""
 		c.reply.Read(&result)
-		count = result.Count
-		c.reply.Change(wire.Object{"execution_count": count}) // GoNB leaves it out of some replies, and a refused cell has none
+		c.reply.Change(wire.Object{"execution_count": result.Count})
 		// GoNB calls a cell a success if the interrupt fell in a !command.
 		if c.interrupted && result.Status == "ok" {
 			result.Status = "error"
