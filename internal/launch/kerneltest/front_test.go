@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // onGoNB returns the assignment that starts GoNB, and skips the test without the given programs.
@@ -110,6 +111,7 @@ func TestInputPassesThrough(t *testing.T) {
 	if prompt := c.next(stdin); prompt.kind != "input_request" {
 		t.Fatalf("got %v", prompt)
 	}
+	time.Sleep(500 * time.Millisecond) // GoNB drops a reply that comes before it has noted its own prompt
 	c.send(stdin, "input_reply", object{"value": "this"})
 	if o := c.await(id); o.stdout != "got this\n" {
 		t.Errorf("got %+v", o)
