@@ -16,6 +16,15 @@ type row struct {
 
 func (r row) name() string { return string(r.where) + ": " + r.work }
 
+// against returns the same work as another row, whose peer is a "module.function" of the library with this name.
+func (r row) against(name, peer string) row {
+	return row{r.where, r.work + ", against " + name, func() trial {
+		t := r.prepare()
+		t.peer = peer
+		return t
+	}}
+}
+
 // trial is a row with its inputs in place.
 type trial struct {
 	run         func()           // the timed call, through the public API, with its result's allocation
