@@ -14,6 +14,8 @@ func init() {
 		evaluate(onGPU, 27, 3, 20, ""), evaluate(onGPU, 27, 3, 10, sorted), evaluate(onGPU, 27, 7, 10, sorted),
 		evaluate(onGPU, 27, 3, 20, sorted), evaluate(onGPU, 27, 7, 20, sorted), evaluate(onGPU, 27, 3, 10, fromHost),
 		evaluate(onGPU, 27, 3, 10, fitted), evaluate(onGPU, 27, 3, 20, fitted), evaluate(onGPU, 27, 3, 10, uniform), evaluate(onGPU, 27, 3, 20, uneven),
+		evaluate(onGPU, 27, 3, 20, poisson),
+		evaluate(onGPU, 27, 3, 10, "").against("JAX", "jitted.evaluate"), evaluate(onGPU, 27, 3, 20, "").against("JAX", "jitted.evaluate"),
 		binary(onGPU, "Add", 24, ppoly.Poly.Add), binary(onGPU, "Mul", 24, ppoly.Poly.Mul),
 		unary(onGPU, "D", 24, ppoly.Poly.D), unary(onGPU, "Antiderivative", 24, ppoly.Poly.Antiderivative),
 		unary(onGPU, "MulScalar", 24, func(f ppoly.Poly) ppoly.Poly { return f.MulScalar(3) }),
@@ -34,13 +36,14 @@ const (
 	fromHost = ", host slice in and out"
 	uniform  = ", uniform mesh"
 	uneven   = ", uneven mesh"
+	poisson  = ", random breakpoints"
 	fitted   = ", NaN outside"
 )
 
 // function returns a random function that covers [0, 1], with its breakpoints and its rows in powers of t for the peer.
 func function(seed uint64, degree, logCells int, variant string) (f ppoly.Poly, breaks, powers []float64) {
 	cells := 1 << logCells
-	if variant != uniform && variant != uneven {
+	if variant != uniform && variant != uneven && variant != poisson {
 		variant = ""
 	}
 	breaks = shared(func() []float64 { return breakpoints(cells, variant) }, "breaks", cells, variant)
@@ -52,6 +55,10 @@ func function(seed uint64, degree, logCells int, variant string) (f ppoly.Poly, 
 
 func breakpoints(cells int, variant string) []float64 {
 	breaks := random(2, cells+1)
+	if variant == poisson {
+		breaks[0], breaks[1] = 0, 1
+		return slices.Sorted(slices.Values(breaks))
+	}
 	for i, jitter := range breaks {
 		breaks[i] = float64(i) / float64(cells)
 		if variant == uniform {

@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	rows = append(rows, cubicSpline(20), uniformSpline(20), splineRoots(20))
+	rows = append(rows, unevenPchip(24), cubicSpline(20), uniformSpline(20), splineRoots(20))
 }
 
 // noiseOnGrid returns noise around zero at evenly spaced points, 0.001 apart to rounding.
@@ -26,6 +26,16 @@ func splineTrial(peer string, build func() (ppoly.Poly, error), inputs ...[]floa
 	t := polyTrial("", func() ppoly.Poly { return ppoly.Must(build()) }, inputs[0], inputs[1:]...)
 	t.peer = "splines." + peer
 	return t
+}
+
+func unevenPchip(logSamples int) row {
+	return row{onGPU, fmt.Sprintf("Pchip through 2^%d uneven samples", logSamples), func() trial {
+		x, y := breakpoints(1<<logSamples-1, uneven), random(1, 1<<logSamples)
+		xs, ys := gpu.NewArray(x), gpu.NewArray(y)
+		t := splineTrial("pchip", func() (ppoly.Poly, error) { return spline.PchipArray(xs, ys) }, x, y)
+		t.valuesMoved += len(x)
+		return t
+	}}
 }
 
 func cubicSpline(logSamples int) row {

@@ -1,22 +1,47 @@
 // dst[i] = sum_k row[k] P_k(2t-1), for the row and place t of xs[i].
 // Macros: WIDTH; KIND of mesh; OUTSIDE, what lies beyond it; PAIRS of points for each thread;
-// PITCH, if the block holds all rows in shared memory, as so many pairs each.
+// PITCH, if the block holds all rows in shared memory, as so many pairs each; or else
+// GUIDE, if it holds that many buckets of an uneven list there, evenly picked.
 #include "legendre.cuh"
 #include "outside.cuh"
 
-#ifdef PITCH
-extern __shared__ double2 shared_rows[];
+#ifndef PITCH
+#define PITCH 0
+#endif
+#ifndef GUIDE
+#define GUIDE 0
 #endif
 
-// Coefficients 2*pair and 2*pair + 1 of a cell. The last may be padding.
-__device__ inline double2 coefficients(const double* __restrict__ rows, i64 cell, int pair) {
-#ifdef PITCH
-  return shared_rows[(int)cell * PITCH + pair];
-#else
-  const double* at = rows + cell * WIDTH + 2 * pair;
-  return WIDTH % 2 == 0 ? __ldg((const double2*)at) : make_double2(__ldg(at), 2 * pair + 1 < WIDTH ? __ldg(at + 1) : 0);
-#endif
+extern __shared__ double2 shared[];
+
+constexpr bool Stays = PITCH || GUIDE;  // a block takes many points, to repay what it has copied
+constexpr int Run = PITCH && PITCH % 8 == 0 ? 8 : 1;  // pairs of coefficients that are read together
+
+// Run number `run` of a cell's coefficients. The last may be padding.
+__device__ inline void load_run(double2* pairs, const double* __restrict__ rows, i64 cell, int run) {
+  if (!PITCH) {
+    const double* at = rows + cell * WIDTH + 2 * run;
+    pairs[0] = WIDTH % 2 == 0 ? __ldg((const double2*)at) : make_double2(__ldg(at), 2 * run + 1 < WIDTH ? __ldg(at + 1) : 0);
+    return;
+  }
+  // Eight pairs fill the banks once. Eight neighbouring threads read them each in another order, so that they never
+  // meet in a bank, whatever their cells. Then each sorts its own.
+  int order = threadIdx.x % Run;
+#pragma unroll
+  for (int j = 0; j < Run; j++) pairs[j] = shared[(int)cell * PITCH + run * Run + (j ^ order)];
+#pragma unroll
+  for (int bit = 1; bit < Run; bit *= 2) {
+#pragma unroll
+    for (int j = 0; j < Run; j++) {
+      if (j & bit) continue;
+      double2 low = pairs[j], high = pairs[j | bit];
+      pairs[j] = order & bit ? high : low, pairs[j | bit] = order & bit ? low : high;
+    }
+  }
 }
+
+// The guide has every 2^shift-th bucket.
+__device__ inline int guide_shift(const Mesh& m) { return 32 - __clz((unsigned)(2 * m.n - 1) / max(GUIDE, 1)); }
 
 struct Place {
   double x, t;
@@ -25,14 +50,14 @@ struct Place {
 
   __device__ Place(double point, const Mesh& m, double2 reach) : x(stand_in<OUTSIDE>(point, m.lo, m.hi)) {
     none = lies_beyond<OUTSIDE>(point, m, reach);
-    cell = m.locate(x, t);
+    cell = GUIDE ? m.locate_near(x, t, (const int*)shared, guide_shift(m)) : m.locate(x, t);
   }
 
   __device__ double value(const double* __restrict__ rows) const {
-    double2 pair;
+    double2 pairs[Run];
     double sum = legendre_sum<WIDTH, WIDTH>(2 * t - 1, [&](int k) {
-      if (k % 2 == 1 || k == WIDTH - 1) pair = coefficients(rows, cell, k / 2);
-      return k % 2 ? pair.y : pair.x;
+      if ((k + 1) % (2 * Run) == 0 || k == WIDTH - 1) load_run(pairs, rows, cell, k / (2 * Run));
+      return k % 2 ? pairs[k / 2 % Run].y : pairs[k / 2 % Run].x;
     });
     if (none) return OUTSIDE == UNKNOWN ? quiet_nan() : 0;
     return WIDTH == 1 && x != x ? x : sum;
@@ -74,9 +99,13 @@ __device__ inline void load_points(double2* x, const double* xs, i64 first, i64 
 
 // A point waits for memory twice, for itself and for its row. Full occupancy hides that latency, but leaves 32 registers
 // for each thread: enough for a narrow row on a dyadic mesh, that is zero or unknown outside.
-#if !defined(PITCH) && __CUDA_ARCH__ == 900 && WIDTH <= 8 && KIND == 0 && (OUTSIDE == 0 || OUTSIDE == 4)
+#if !PITCH && __CUDA_ARCH__ == 900 && WIDTH <= 8 && KIND == 0 && (OUTSIDE == 0 || OUTSIDE == 4)
 #undef KERNEL
 #define KERNEL extern "C" __global__ __launch_bounds__(THREADS, 2048 / THREADS) void
+#endif
+#ifdef MINB
+#undef KERNEL
+#define KERNEL extern "C" __global__ __launch_bounds__(THREADS, MINB) void
 #endif
 
 KERNEL evaluate(double* dst, const double* xs, i64 n, const double* __restrict__ rows, MESH_PARAMS(m), double reach_lo, double reach_hi) {
@@ -85,24 +114,19 @@ KERNEL evaluate(double* dst, const double* xs, i64 n, const double* __restrict__
   i64 first = (i64)blockIdx.x * (THREADS * PAIRS) + threadIdx.x, stride = (i64)gridDim.x * (THREADS * PAIRS);
   double2 x[PAIRS], next[PAIRS];
   load_points(next, xs, first, n / 2);
-#ifdef PITCH
-  for (int i = threadIdx.x; i < m.n * WIDTH; i += THREADS) ((double*)shared_rows)[i / WIDTH * 2 * PITCH + i % WIDTH] = rows[i];
-  __syncthreads();
-#endif
+  for (int i = threadIdx.x; PITCH && i < m.n * WIDTH; i += THREADS) ((double*)shared)[i / WIDTH * 2 * PITCH + i % WIDTH] = rows[i];
+  for (int i = threadIdx.x; GUIDE && i <= GUIDE; i += THREADS) ((int*)shared)[i] = m.buckets[min((i64)i << guide_shift(m), 2 * m.n)];
+  if (Stays) __syncthreads();
   if (first == 0 && n % 2 == 1) dst[n - 1] = value_at(xs[n - 1], m, {reach_lo, reach_hi}, rows);
   for (; first < n / 2; first += stride) {
 #pragma unroll
     for (int p = 0; p < PAIRS; p++) x[p] = next[p];
-#ifdef PITCH
-    load_points(next, xs, first + stride, n / 2);
-#endif
+    if (Stays) load_points(next, xs, first + stride, n / 2);
 #pragma unroll
     for (int p = 0; p < PAIRS; p++)
       if (first + p * THREADS < n / 2)
         __stcs((double2*)dst + first + p * THREADS, make_double2(value_at(x[p].x, m, {reach_lo, reach_hi}, rows), value_at(x[p].y, m, {reach_lo, reach_hi}, rows)));
-#ifndef PITCH
-    break;  // the grid covers all points
-#endif
+    if (!Stays) break;  // the grid covers all points
   }
 }
 

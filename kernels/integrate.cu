@@ -54,5 +54,11 @@ KERNEL integrate(double* __restrict__ partials, i64 count, i64 parts, i64 first,
   }
   double all;
   team_scan(total.value(), all);
-  if (team_lane() == 0 && part < parts) partials[team_index()] = all;
+  // A block writes its sums together, as they may go over the bus.
+  constexpr int Teams = THREADS / Team;
+  __shared__ double sums[Teams];
+  if (team_lane() == 0) sums[threadIdx.x / Team] = all;
+  __syncthreads();
+  i64 at = (i64)blockIdx.x * Teams + threadIdx.x;
+  if (threadIdx.x < Teams && at < count * parts) partials[at] = sums[threadIdx.x];
 }

@@ -47,8 +47,31 @@ struct Mesh {
     return cell;
   }
 
+  // locate for an uneven list, given every 2^shift-th of its buckets. It guesses the cell from those two that enclose x,
+  // and walks on from there, which mostly reads one sector of memory where a search reads two or three.
+  __device__ i64 locate_near(double x, double& t, const int* guide, int shift) const {
+    constexpr int MostSteps = 12;
+    int stretch = bucket_of(x) >> shift, from = guide[stretch], cells = guide[stretch + 1] - from;
+    float share = (float)((x - lo) * density - ((i64)stretch << shift)) * __int_as_float(127 - shift << 23);
+    int cell = from + min(max(__float2int_rn(share * cells), 0), cells);
+    if (cells > 2 << shift) cell = search(x);
+    double left = __ldg(breaks + cell), right = __ldg(breaks + cell + 1);
+    for (int step = 0; x < left && cell > 0 || x >= right && cell < (int)n - 1; step++) {
+      if (step == MostSteps) return locate(x, t);
+      bool back = x < left;
+      cell += back ? -1 : 1;
+      double further = __ldg(breaks + cell + !back), nearer = back ? left : right;
+      left = back ? further : nearer, right = back ? nearer : further;
+    }
+    t = (x - left) / (right - left);
+    return cell;
+  }
+
+  // An uneven list has two buckets of equal width for each cell. A point in bucket b is in a cell from buckets[b] to buckets[b+1].
+  __device__ i64 bucket_of(double x) const { return clamp_index((x - lo) * density, 2 * n - 1); }
+
   __device__ int search(double x) const {
-    i64 bucket = clamp_index((x - lo) * density, 2 * n - 1);
+    i64 bucket = bucket_of(x);
     int from = __ldg(buckets + bucket), to = __ldg(buckets + bucket + 1);
     while (from < to) {
       int mid = (from + to + 1) / 2;

@@ -92,12 +92,34 @@ func TestAtAllocatesNothing(t *testing.T) {
 // So many points take a GPU's shared-memory kernel and its staged transfers.
 func TestMillionsOfPoints(t *testing.T) {
 	xs := gpu.Linspace(-1.5, 2.5, 1<<22+1<<21+5).Slice()
-	for _, degree := range []int{2, 3, 15} {
-		for name, f := range everyKind(seeded(9), 1000, degree) {
+	for _, degree := range []int{2, 3, 10, 15, 16, 23, 40} {
+		for name, f := range everyKind(seeded(9), min(1000, 12000/degree), degree) {
 			values := f.Batch(xs)
 			for i := len(xs) - 1; i >= 0; i -= 97 {
 				if want := f.At(xs[i]); values[i] != want {
 					t.Fatalf("%s of degree %d: got %v at %v, want %v", name, degree, values[i], xs[i], want)
+				}
+			}
+		}
+	}
+}
+
+// On a long uneven list, a GPU guesses each point's cell and walks on from there.
+func TestMillionsOfPointsOnLongUnevenMeshes(t *testing.T) {
+	rng, sum := seeded(10), 0.0
+	for name, at := range map[string]func(i float64) float64{
+		"jittered":  func(i float64) float64 { return i + 0.95*rng.Float64() },
+		"random":    func(float64) float64 { sum += rng.ExpFloat64(); return sum },
+		"graded":    func(i float64) float64 { return math.Exp(i / 4000) },
+		"clustered": func(i float64) float64 { return math.Floor(i/50) + math.Mod(i, 50)*1e-6 },
+	} {
+		for _, cells := range []int{1 << 15, 300_001} {
+			f := randomBetween(rng, breaksBy(cells, at), 1)
+			xs := hardPoints(f)
+			values := f.BatchArray(gpu.NewArray(slices.Repeat(xs, 1+1<<22/len(xs)))).Slice()
+			for i, x := range xs {
+				if got, want := values[len(values)-len(xs)+i], f.At(x); !sameValue(got, want) {
+					t.Fatalf("%s, %d cells: got %v at %v, want %v", name, cells, got, x, want)
 				}
 			}
 		}

@@ -12,7 +12,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/piecewisepoly/piecewise/gpu"
 	"github.com/piecewisepoly/piecewise/ppoly"
+	"github.com/piecewisepoly/piecewise/ppoly/spline"
 )
 
 // These sizes cross the boundaries between the CPU's chunks and the GPU's blocks, and fill none exactly.
@@ -148,6 +150,30 @@ func TestFilesOfManyCellsRestoreEveryBit(t *testing.T) {
 		}
 		if g := ppoly.Must(ppoly.Load(path)); !slices.Equal(g.Breaks(), f.Breaks()) || !reflect.DeepEqual(g.Legendre(), f.Legendre()) {
 			t.Errorf("%s came back changed", name)
+		}
+	}
+}
+
+// A GPU adds up tiles of cells in tiers of 128. Whole numbers make every order of the sum exact, and runs of zeros sum to none.
+func TestAntiderivativeAcrossEveryTierOfTiles(t *testing.T) {
+	for _, c := range []struct{ members, cells int }{{1, 511}, {1, 513}, {1, 1<<16 + 1}, {1, 1<<23 + 1500}, {3, 1<<16 + 700}, {300, 1025}} {
+		x, y := gpu.Linspace(0, float64(c.cells), c.cells+1).Slice(), make([]float64, c.members*(c.cells+1))
+		for i := range y {
+			y[i] = float64(i * i % 1021 * (i >> 11 % 2))
+		}
+		lines := ppoly.Must(spline.LinearStack(x, gpu.NewMatrix(c.members, len(x), y)))
+		for name, s := range map[string]ppoly.Stack{"linear": lines, "padded to a cubic": lines.Add(ppoly.Must(spline.PchipStack(x, gpu.NewMatrix(1, len(x), make([]float64, len(x))))))} {
+			for j, row := range slices.Collect(slices.Chunk(y, len(x))) {
+				if j > 2 && j < c.members-1 {
+					continue
+				}
+				got, sum := s.Antiderivative().Func(j).Batch(x), 0.0
+				for i := 1; i < len(x); i++ {
+					if sum += (row[i-1] + row[i]) / 2; !(math.Abs(got[i]-sum) <= 1e-14*(sum+1e3)) {
+						t.Fatalf("%+v, %s, member %d: got %v at %d, want %v", c, name, j, got[i], i, sum)
+					}
+				}
+			}
 		}
 	}
 }

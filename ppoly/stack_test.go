@@ -236,3 +236,20 @@ func TestStackLaunchesDoNotGrowWithTheCount(t *testing.T) {
 		t.Errorf("%d launches for 600 members, and %d for 6000", few, many)
 	}
 }
+
+// A GPU writes so many sums straight to the host, in pieces.
+func TestStackIntegralsOfManyMembers(t *testing.T) {
+	for _, count := range []int{1 << 18, 1<<18 + 1, 700_003} {
+		y := make([]float64, 3*count)
+		for i := range y {
+			y[i] = float64(i)
+		}
+		s := ppoly.Must(spline.LinearStack([]float64{0, 1, 3}, gpu.NewMatrix(count, 3, y)))
+		integrals, dots := s.Integral(), s.Dot(ppoly.NewStack(ppoly.Box(0, 3)))
+		for j := range count {
+			if want := 9*float64(j) + 3.5; integrals[j] != want || math.Abs(dots[j]-want) > 1e-15*want {
+				t.Fatalf("member %d of %d: got %v and %v, want %v", j, count, integrals[j], dots[j], want)
+			}
+		}
+	}
+}

@@ -10,6 +10,11 @@ def cubic(peer: Peer, x: Array, y: Array) -> Trial:
     return Trial(lambda: build(x, y), ppoly_middles)
 
 
+def pchip(peer: Peer, x: Array, y: Array) -> Trial:
+    build = peer.scipy("interpolate").PchipInterpolator
+    return Trial(lambda: build(x, y), ppoly_middles)
+
+
 def mirrored(peer: Peer, x: Array, y: Array) -> Trial:
     """Mirrored samples give a slope of zero at both ends."""
     build = peer.scipy("interpolate").CubicSpline

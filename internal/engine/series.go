@@ -110,6 +110,8 @@ type Screens interface {
 	Summits(src Rows, direction float64, most int) ([]int, error)
 	// Crossings finds where f = level in each cell that comes near it only to cross it cleanly.
 	Crossings(src Rows, m mesh.Mesh, p Clearance) (Crossings, error)
+	// MeshOn returns the mesh whose breakpoints are the values x, two or more, if they are finite and increase. They stay on the GPU.
+	MeshOn(x Rows) (m mesh.Mesh, valid bool, err error)
 }
 
 // Clearance says how far from the level a value must be, for no rounding error to matter.

@@ -185,7 +185,7 @@ func Offset(a, b *Mesh) (offset int, ok bool) {
 		return b.First - a.First, a.Level == b.Level
 	}
 	if a.Step == 0 || b.Step == 0 { // uneven, or the zero Mesh
-		same := a.Listed() && b.Listed() && (a.List == b.List || slices.Equal(a.List.Breaks, b.List.Breaks))
+		same := a.Listed() && b.Listed() && a.List.equal(b.List)
 		return 0, same
 	}
 	cells := math.Round((b.Lo - a.Lo) / a.Step)

@@ -52,24 +52,27 @@ func classify(breaks []float64) Mesh {
 	if n < 1 {
 		return Mesh{}
 	}
-	m := evenly(breaks[0], breaks[n], n).simplest()
-	listed := Mesh{Kind: UnevenList, N: n, Lo: m.Lo, Hi: m.Hi, List: &List{Breaks: breaks}}
-	if m.Kind == Uniform && !m.resolved() {
-		return listed
-	}
-	tolerance, exact := min(fewUlps*m.scale(), maxJitter*m.Step), true
-	for i := 1; i < n; i++ {
-		gap := math.Abs(breaks[i] - m.lattice(i))
-		if gap > tolerance {
-			return listed
+	even, farthest := evenly(breaks[0], breaks[n], n).simplest(), 0.0
+	for i, most := 1, even.jitter(); i < n && farthest <= most; i++ {
+		if gap := math.Abs(breaks[i] - even.lattice(i)); gap > farthest {
+			farthest = gap
 		}
-		exact = exact && gap == 0
 	}
-	if exact {
-		return m
+	return even.orListed(&List{breaks: breaks}, farthest)
+}
+
+// jitter returns how far breakpoints may lie from an even mesh's, and still count as even.
+func (m *Mesh) jitter() float64 { return min(fewUlps*m.scale(), maxJitter*m.Step) }
+
+// orListed returns the mesh of a list whose breakpoints lie so far from those of the even mesh m.
+func (m Mesh) orListed(l *List, farthest float64) Mesh {
+	switch {
+	case m.Kind == Uniform && !m.resolved() || farthest > m.jitter():
+		return Mesh{Kind: UnevenList, N: m.N, Lo: m.Lo, Hi: m.Hi, List: l}
+	case farthest > 0:
+		return Mesh{Kind: EvenList, N: m.N, Step: m.Step, Lo: m.Lo, Hi: m.Hi, List: l}
 	}
-	listed.Kind, listed.Step = EvenList, m.Step
-	return listed
+	return m
 }
 
 // Even returns the mesh of n equal cells on [lo, hi], with the breakpoints of NumPy's linspace.

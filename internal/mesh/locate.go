@@ -1,26 +1,6 @@
 package mesh
 
-import (
-	"math"
-	"sync"
-)
-
-// List holds the breakpoints of a listed mesh, and what is derived from them on demand.
-type List struct {
-	Breaks []float64
-
-	// DeviceCopy belongs to the GPU engine, which guards it. Here it lives just as long as the list.
-	DeviceCopy any
-
-	// formerScale is the size of the numbers that the breakpoints were computed from, where that is known.
-	formerScale float64
-
-	once    sync.Once
-	buckets Buckets
-}
-
-// BeforeKeeping drops the GPU's copy, at the end of a notebook's cell.
-func (l *List) BeforeKeeping() { l.DeviceCopy = nil }
+import "math"
 
 // Buckets narrows the search for a cell. A point in bucket b = ⌊(x−Lo)·Density⌋ lies in one of the cells from
 // First[b] to First[b+1], both included.
@@ -36,11 +16,12 @@ func (l *List) Buckets() *Buckets {
 }
 
 func (l *List) fillBuckets() {
-	n, lo := len(l.Breaks)-1, l.Breaks[0]
+	breaks := l.Breaks()
+	n, lo := len(breaks)-1, breaks[0]
 	b := &l.buckets
 	b.First = make([]int32, 2*n+1)
-	b.Density = min(float64(2*n)/(l.Breaks[n]-lo), math.MaxFloat64)
-	for _, x := range l.Breaks[1:n] {
+	b.Density = min(float64(2*n)/(breaks[n]-lo), math.MaxFloat64)
+	for _, x := range breaks[1:n] {
 		b.First[clampIndex((x-lo)*b.Density, 2*n-1)+1]++
 	}
 	for i := 1; i < len(b.First); i++ {
@@ -75,7 +56,7 @@ func (m *Mesh) Locate(x float64) (cell int, t float64) {
 			cell++
 		}
 	default:
-		cell = m.List.search(m.List.Buckets(), x)
+		cell = m.List.Buckets().search(m.List.Breaks(), x)
 	}
 	left := m.Break(cell)
 	return cell, (x - left) / (m.Break(cell+1) - left)
@@ -84,8 +65,8 @@ func (m *Mesh) Locate(x float64) (cell int, t float64) {
 // SearchAll sets cells[i] to the cell that holds xs[i], or to the nearer end cell.
 func (l *List) SearchAll(cells []int, xs []float64) {
 	buckets := l.Buckets()
-	breaks, first, lo, density := l.Breaks, buckets.First, l.Breaks[0], buckets.Density
-	hi := breaks[len(breaks)-1]
+	breaks, first, density := l.Breaks(), buckets.First, buckets.Density
+	lo, hi := breaks[0], breaks[len(breaks)-1]
 	for i, x := range xs[:len(cells)] {
 		// Most buckets hold one breakpoint or none, and for those there is no branch to mispredict.
 		if x >= lo && x < hi {
@@ -97,15 +78,15 @@ func (l *List) SearchAll(cells []int, xs []float64) {
 				continue
 			}
 		}
-		cells[i] = l.search(buckets, x)
+		cells[i] = buckets.search(breaks, x)
 	}
 }
 
-func (l *List) search(buckets *Buckets, x float64) int {
-	b := clampIndex((x-l.Breaks[0])*buckets.Density, len(buckets.First)-2)
-	first, last := int(buckets.First[b]), int(buckets.First[b+1])
+func (b *Buckets) search(breaks []float64, x float64) int {
+	bucket := clampIndex((x-breaks[0])*b.Density, len(b.First)-2)
+	first, last := int(b.First[bucket]), int(b.First[bucket+1])
 	for first < last {
-		if mid := (first + last + 1) / 2; x >= l.Breaks[mid] {
+		if mid := (first + last + 1) / 2; x >= breaks[mid] {
 			first = mid
 		} else {
 			last = mid - 1

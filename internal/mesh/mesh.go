@@ -61,7 +61,7 @@ func Pow2(n int) float64 { return math.Float64frombits(uint64(n+1023) << 52) }
 func (m *Mesh) Break(i int) float64 {
 	switch {
 	case m.Listed():
-		return m.List.Breaks[i]
+		return m.List.at(i)
 	case i == 0:
 		return m.Lo
 	case i == m.N:
@@ -105,7 +105,7 @@ func (m *Mesh) Slice(from, to int) Mesh {
 		return *m
 	}
 	if m.Listed() {
-		return classify(append([]float64(nil), m.List.Breaks[from:to+1]...)).computedAt(m.formerScale())
+		return classify(append([]float64(nil), m.List.Breaks()[from:to+1]...)).computedAt(m.formerScale())
 	}
 	part := *m
 	part.N, part.First, part.Lo, part.Hi = to-from, m.First+from, m.Break(from), m.Break(to)

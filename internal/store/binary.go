@@ -139,7 +139,7 @@ func headerOf(m *mesh.Mesh, degree int) (h binaryHeader, breaks []float64) {
 	case mesh.Uniform:
 		h.Kind, h.First, h.Origin, h.Step, h.Lo, h.Hi = uniformKind, int64(m.First), m.Origin, m.Step, m.Lo, m.Hi
 	default:
-		h.Kind, breaks = listedKind, m.List.Breaks
+		h.Kind, breaks = listedKind, m.List.Breaks()
 	}
 	return h, breaks
 }

@@ -99,7 +99,7 @@ func appendMesh(w io.Writer, text []byte, m *mesh.Mesh) ([]byte, error) {
 			m.N, m.First, m.Origin, m.Step, m.Lo, m.Hi)
 	default:
 		separator := `"breaks": [`
-		for part := range slices.Chunk(m.List.Breaks, valuesAtOnce) {
+		for part := range slices.Chunk(m.List.Breaks(), valuesAtOnce) {
 			if _, err := w.Write(text); err != nil {
 				return nil, err
 			}

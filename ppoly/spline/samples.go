@@ -22,13 +22,14 @@ type column struct {
 // samples are checked data in the order of x, for one or more series. The slices may be the caller's, and are read-only.
 type samples struct {
 	op     string       // the user's call, which errors name
-	x, y   []float64    // y holds series after series, unless they are stored
+	x, y   []float64    // y holds series after series, unless they are stored. x is nil if it stays on a GPU
 	third  []float64    // slopes or weights, if there are any
 	order  []int        // the caller's index of each; nil if they came in order
 	mesh   mesh.Mesh    // on x, unless one is repeated
 	repeat int          // the first sample with the x of the one before; 0 if there is none
 	count  int          // of series
 	stored *device.Data // or nil: the series in the caller's order, not yet checked, on any device
+	lone   bool         // what is stored is no stack, so errors name no member
 	job    device.Job
 }
 
@@ -64,8 +65,8 @@ func (s *samples) arranged(third *column) *samples {
 			s.mesh, err = mesh.FromBreaks(s.x)
 			fault.Check(op, err)
 		}
-	} else if s.mesh.Listed() {
-		s.mesh.List = &mesh.List{Breaks: slices.Clone(x)}
+	} else {
+		s.mesh = s.mesh.Detached()
 	}
 	return s
 }
@@ -93,10 +94,14 @@ func checkCount(op string, n int) {
 	}
 }
 
-func (c column) check(op string, n int) {
-	if len(c.values) != n {
-		panic(fault.New(op, fault.Invalid, "x has %d values and %s has %d", n, c.name, len(c.values)))
+func checkLength(op string, n int, name string, length int) {
+	if length != n {
+		panic(fault.New(op, fault.Invalid, "x has %d values and %s has %d", n, name, length))
 	}
+}
+
+func (c column) check(op string, n int) {
+	checkLength(op, n, c.name, len(c.values))
 	if finite.Is(floats.Sum(c.values)) { // quicker than a test of each value
 		return
 	}
@@ -152,7 +157,7 @@ func (s *samples) values() engine.Rows {
 	if data == nil {
 		data = device.FromHost(s.y, 1)
 	}
-	return s.job.Use(data).Shaped(s.count, len(s.x), 1)
+	return s.job.Use(data).Shaped(s.count, data.Size()/s.count, 1)
 }
 
 // indices returns where each sample lies in what values returns, or nil if they are in order.

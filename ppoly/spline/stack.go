@@ -95,6 +95,9 @@ func (s *samples) checkStored() {
 		return
 	}
 	values := s.stored.Host(s.op)
+	if s.lone {
+		column{"y", values}.check(s.op, len(values))
+	}
 	i := finite.FirstNot(values)
 	member, sample := i/len(s.x), i%len(s.x)
 	panic(fault.New(s.op, fault.Invalid, "member %d: y[%[1]d][%d] is %v", member, sample, values[i]))

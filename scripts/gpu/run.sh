@@ -42,7 +42,7 @@ if ((${#stages[@]} == 0)); then
 fi
 
 fills_the_card='MemoryRunsOut|Beyond2To3|Beyond32Bit'
-sanitized='^Example|Stack|Screen|Tensor(Calculus|Algebra|Large|Every|Many|Grid)|EveryOperation|EveryMesh|FFTConvolution|EveryWayOfEvaluating|OddPoints'
+sanitized='^Example|Stack|Screen|Tensor(Calculus|Algebra|Large|Every|Many|Grid)|EveryOperation|EveryMesh|FFTConvolution|EveryWayOfEvaluating|OddPoints|MillionsOfPoints|EveryTier|Array(Interpolants|Errors)'
 forced=cuda
 if $rehearse; then forced=cpu; fi
 

@@ -8,7 +8,7 @@ type breakRoom [run + 1]float64
 // of returns the breakpoints of m's cells [from, to), read-only until the next call.
 func (room *breakRoom) of(m *mesh.Mesh, from, to int) []float64 {
 	if m.Listed() {
-		return m.List.Breaks[from : to+1]
+		return m.List.Breaks()[from : to+1]
 	}
 	breaks := room[:to+1-from]
 	for i := latticeVectors(breaks[:to-from], m, from); i < len(breaks); i++ {

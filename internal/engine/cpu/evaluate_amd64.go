@@ -58,10 +58,10 @@ func (p *places) locate(points, room []float64, m *mesh.Mesh, l *locator, outsid
 	case mesh.Uniform:
 		locateUniform(&p.offset[0], &points[0], n, &l.keepFrom)
 	case mesh.EvenList:
-		locateEvenList(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks[0])
+		locateEvenList(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks()[0])
 	default:
 		m.List.SearchAll(p.offset[:n], points)
-		locateFound(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks[0])
+		locateFound(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks()[0])
 	}
 	return points
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine/cuda/driver"
 	"github.com/piecewisepoly/piecewise/internal/engine/cuda/fake"
 	"github.com/piecewisepoly/piecewise/internal/engine/cuda/holder"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 func succeed(t testing.TB, err error) {
@@ -122,5 +123,26 @@ func TestATokenServesOnlyItsOwnHolder(t *testing.T) {
 	succeed(t, c.Adopt(tokens[0]))
 	if succeed(t, holder.Retain(first, nil)); dialled(t, first).Adopt(tokens[0]) == nil {
 		t.Error("a token outlived its variable")
+	}
+}
+
+func TestALaterCellFindsTheBreakpointsOnTheCard(t *testing.T) {
+	socket := fakeHolder(t)
+	m, err := mesh.FromBreaks([]float64{0, 1, 3, 7})
+	succeed(t, err)
+	for cell, uploads := range []bool{true, false, false, true} {
+		if cell == 3 {
+			socket = fakeHolder(t)
+		}
+		client := dialled(t, socket)
+		e, got := New(client), make([]float64, 4)
+		succeed(t, e.do(func(c *call) { c.breakpoints(&m) }))
+		m.List.DeviceCopy.Read(got, 0)
+		if usage, _ := e.Usage(); usage.Total > 0 != uploads || !slices.Equal(got, m.Breaks()) {
+			t.Errorf("cell %d allocated %d bytes, and has %v on the card", cell, usage.Total, got)
+		}
+		m.List.BeforeKeeping()
+		client.Close()
+		succeed(t, holder.Retain(socket, []string{m.List.Kept.Token}))
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine/cuda/driver"
 	"github.com/piecewisepoly/piecewise/internal/engine/cuda/program"
 	"github.com/piecewisepoly/piecewise/internal/engine/pool"
-	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 // blocksFor returns how many blocks cover the items, at perThread items for each thread.
@@ -75,21 +74,4 @@ func (c *call) function(p program.Program, kernel string, shared bool) int {
 		})
 	}
 	return function
-}
-
-// breakpoints returns the arguments of MESH_PARAMS, for a kernel that reads breakpoints by their index.
-func (c *call) breakpoints(m *mesh.Mesh) []any { return c.meshArgs(m, false) }
-
-// searchable is like breakpoints, for a kernel that also locates points.
-func (c *call) searchable(m *mesh.Mesh) []any { return c.meshArgs(m, m.Kind == mesh.UnevenList) }
-
-func (c *call) meshArgs(m *mesh.Mesh, buckets bool) []any {
-	var list deviceList
-	density := 1 / m.Step
-	if m.Listed() {
-		if list = c.list(m, buckets); buckets {
-			density = m.List.Buckets().Density
-		}
-	}
-	return []any{int(m.Kind), m.N, m.First, m.Origin, m.Step, m.Lo, m.Hi, density, list.breaks, list.buckets}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/engine/cuda/driver"
 	"github.com/piecewisepoly/piecewise/internal/engine/pool"
-	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 // Alloc implements engine.Engine.
@@ -94,24 +93,6 @@ func upload[T any](c *call, values []T) *pool.Block {
 	block := c.alloc(sizeOf(values))
 	copyIn(c, block, values)
 	return block
-}
-
-// deviceList is a mesh.List on the device.
-type deviceList struct{ breaks, buckets *pool.Block }
-
-// list uploads a mesh's breakpoints once, and its buckets once they are needed for a search.
-func (c *call) list(m *mesh.Mesh, search bool) deviceList {
-	l, _ := m.List.DeviceCopy.(deviceList)
-	if l.breaks == nil {
-		l.breaks = upload(c, m.List.Breaks)
-	}
-	if search && l.buckets == nil {
-		l.buckets = upload(c, m.List.Buckets().First)
-	}
-	if c.err == nil {
-		m.List.DeviceCopy = l
-	}
-	return l
 }
 
 // deviceTable is a legendre.Table on the device. A legendre.Term has the layout of the kernels' Term.

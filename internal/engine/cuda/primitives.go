@@ -26,6 +26,9 @@ func (e *Engine) Ramp(dst engine.Rows, m mesh.Mesh) error {
 // sharedPoints is the number of points that repays each block's copy of the rows.
 const sharedPoints = 1 << 22
 
+// guidedCells is the length from which an uneven list's buckets no longer stay in a multiprocessor's cache.
+const guidedCells = 1 << 15
+
 // sharedBlocks weighs many blocks, which even out the multiprocessors' unequal shares of the memory's speed, against
 // the copy of the rows that each makes.
 func (e *Engine) sharedBlocks(points int, src engine.Rows) int {
@@ -48,9 +51,13 @@ func (e *Engine) Evaluate(dst, xs, src engine.Rows, m mesh.Mesh, outside engine.
 		}
 		args := []any{dst.Block, xs.Block, dst.Len, src.Block, c.searchable(&m), reachLo, reachHi}
 		// The cache serves a warp's scattered rows one line at a time, and shared memory several times faster.
-		p, rowBytes := program.EvaluateShared(src.Width, &m, outside)
-		if bytes := src.Len * rowBytes; src.Width > 2 && bytes <= e.SharedBytes && dst.Len >= sharedPoints {
-			c.launchShared(p, "evaluate", e.sharedBlocks(dst.Len, src), bytes, args)
+		if p, bytes := program.EvaluateShared(src.Width, &m, outside, e.SharedBytes); src.Width > 2 && bytes <= e.SharedBytes && dst.Len >= sharedPoints {
+			c.launchShared(p, "evaluate", program.Knob("sblocks", e.sharedBlocks(dst.Len, src)), bytes, args)
+			return
+		}
+		if m.Kind == mesh.UnevenList && m.N >= program.Knob("gcells", guidedCells) && dst.Len >= sharedPoints {
+			p, bytes := program.EvaluateGuided(src.Width, outside)
+			c.launchShared(p, "evaluate", min(program.Knob("gblocks", 24)*e.Processors, dst.Len>>14), bytes, args)
 			return
 		}
 		c.launch(program.Evaluate(src.Width, &m, outside), "evaluate", blocksFor(dst.Len, 2*program.EvaluatePairs), args)
@@ -120,18 +127,21 @@ func (e *Engine) Resample(dst engine.Rows, to mesh.Mesh, first int, src engine.R
 
 // Accumulate implements engine.Engine.
 func (e *Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
-	count, tiles := dst.Members(), blocksFor(src.Len, program.TileRounds)
-	p, team := program.Accumulate(src.Width).InTeams(count, src.Len)
+	p, rounds := program.Accumulate(src.Width)
+	count, tiles, board := dst.Members(), blocksFor(src.Len, rounds), 0
+	p, team := p.InTeams(count, src.Len)
+	for units := tiles; units > 1; units = parallel.Chunks(units, program.Threads) {
+		board += units
+	}
 	return e.do(func(c *call) {
-		var levels *pool.Block // at the start of each tile; none if that is always 0
-		blocks, source := blocksFor(count*tiles*team, 1), []any{count, tiles, strided(src), c.breakpoints(&m)}
+		var tickets, boards *pool.Block
 		if tiles > 1 {
-			levels = c.alloc(8 * count * tiles)
-			c.launch(p, "tile_integrals", blocks, levels, source)
-			c.launch(p, "tiles_before", count, levels, tiles)
+			if tickets = c.zeroed(1 + count*board); c.err == nil {
+				boards = tickets.From(8)
+			}
 		}
-		c.launch(p, "accumulate", blocks, strided(dst), levels, source)
-		c.release(levels)
+		c.launch(p, "accumulate", blocksFor(count*tiles*team, 1), strided(dst), tickets, boards, board, count, tiles, strided(src), c.breakpoints(&m))
+		c.release(tickets)
 	})
 }
 
@@ -150,9 +160,22 @@ func (e *Engine) Integrate(sums []float64, a, b engine.Operand, m mesh.Mesh, fir
 		partials = make([]float64, count*parts)
 	}
 	err := e.do(func(c *call) {
+		launch := func(dst *pool.Block, from, to int) {
+			c.launch(p, "integrate", blocksFor((to-from)*parts*team, 1), dst, to-from, parts, first, last,
+				strided(a.Some(from, to)), a.Offset, a.Weight, strided(b.Some(from, to)), b.Offset, b.Weight, c.breakpoints(&m))
+		}
+		if parts == 1 && c.staging.isDirect(sizeOf(sums)) { // the sums then cross the bus while others are made
+			c.breakpoints(&m) // their upload may need the buffers
+			c.step("integrating", func() error {
+				return c.staging.receive(bytesOf(sums), func(pinned []byte, at int) error {
+					launch(c.staging.blockOf(pinned), at/8, (at+len(pinned))/8)
+					return c.err
+				})
+			})
+			return
+		}
 		block := c.alloc(sizeOf(partials))
-		c.launch(p, "integrate", blocksFor(count*parts*team, 1), block, count, parts, first, last,
-			strided(a.Rows), a.Offset, a.Weight, strided(b.Rows), b.Offset, b.Weight, c.breakpoints(&m))
+		launch(block, 0, count)
 		c.copyOut(partials, block, 0)
 		c.release(block)
 	})

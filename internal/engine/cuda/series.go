@@ -14,7 +14,7 @@ import (
 // zeroed returns a block of so many words that are 0.
 func (c *call) zeroed(words int) *pool.Block {
 	block := c.alloc(8 * words)
-	c.launch(program.Ramp, "ramp", blocksFor(words, 1), block, words, c.meshArgs(&mesh.Mesh{Kind: mesh.Uniform, N: words}, false))
+	c.launch(program.Ramp, "ramp", blocksFor(words, 1), block, words, c.breakpoints(&mesh.Mesh{Kind: mesh.Uniform, N: words}))
 	return block
 }
 

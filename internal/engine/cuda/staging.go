@@ -3,6 +3,8 @@ package cuda
 import (
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/engine/cuda/driver"
+	"github.com/piecewisepoly/piecewise/internal/engine/cuda/program"
+	"github.com/piecewisepoly/piecewise/internal/engine/pool"
 )
 
 // stageBytes is the size of each of the two pinned buffers.
@@ -23,10 +25,16 @@ func stagingFor(d driver.Driver) staging {
 	return staging{driver: d, least: 2 << 20}
 }
 
+// pieceBytes cuts a transfer in several pieces, so that the cores and the bus mostly work at the same time.
+func pieceBytes(total int) int {
+	return min(max(total/program.Knob("pieces", 4), 1<<20)&^4095, stageBytes)
+}
+
 // stage returns the pinned buffer for the piece of host that starts at a byte, and that piece.
 func (s *staging) stage(host []byte, at int) (pinned, piece []byte) {
-	piece = host[at:min(at+stageBytes, len(host))]
-	return s.pinned.Bytes[at%(2*stageBytes):][:len(piece)], piece
+	size := pieceBytes(len(host))
+	piece = host[at:min(at+size, len(host))]
+	return s.pinned.Bytes[at/size%2*stageBytes:][:len(piece)], piece
 }
 
 func (s *staging) prepare() (err error) {
@@ -41,7 +49,7 @@ func (s *staging) upload(dst uint64, src []byte) error {
 		return s.driver.Upload(dst, src)
 	}
 	err := s.prepare()
-	for at := 0; at < len(src) && err == nil; at += stageBytes {
+	for at := 0; at < len(src) && err == nil; at += pieceBytes(len(src)) {
 		pinned, piece := s.stage(src, at)
 		if copyOnEveryCore(pinned, piece); at > 0 {
 			err = s.driver.Wait() // the other buffer is then free for the next piece
@@ -60,15 +68,33 @@ func (s *staging) download(dst []byte, src uint64) error {
 	if len(dst) < s.least {
 		return s.driver.Download(dst, src)
 	}
+	return s.receive(dst, func(pinned []byte, at int) error { return s.driver.Download(pinned, src+uint64(at)) })
+}
+
+// isDirect reports whether kernels should write a result of this size straight into the buffers, through receive.
+func (s *staging) isDirect(bytes int) bool {
+	return bytes >= 2<<20 && s.prepare() == nil && s.pinned.Address != 0 && program.Knob("direct", 1) == 1
+}
+
+// blockOf returns a part of the buffers as kernels see it.
+func (s *staging) blockOf(pinned []byte) *pool.Block {
+	offset, _ := s.pinned.Offset(pinned)
+	return &pool.Block{Address: s.pinned.Address + uint64(offset)}
+}
+
+// receive fills dst piece by piece. queue starts the work that puts the piece from a byte on in pinned memory.
+func (s *staging) receive(dst []byte, queue func(pinned []byte, at int) error) error {
 	err := s.prepare()
-	for at := 0; at < len(dst)+stageBytes && err == nil; at += stageBytes {
+	for at, size := 0, pieceBytes(len(dst)); at < len(dst)+size && err == nil; at += size {
 		if at < len(dst) {
 			pinned, _ := s.stage(dst, at)
-			err = s.driver.Download(pinned, src+uint64(at))
+			err = queue(pinned, at)
 		}
 		if at > 0 {
-			pinned, piece := s.stage(dst, at-stageBytes)
+			pinned, piece := s.stage(dst, at-size)
 			copyOnEveryCore(piece, pinned)
+		} else if program.Knob("touch", 0) == 1 {
+			parallel.For(min(len(dst), 8<<20), 1<<19, func(from, to int) { clear(dst[from:to]) })
 		}
 		if err == nil && at < len(dst) {
 			err = s.driver.Wait()
@@ -78,5 +104,5 @@ func (s *staging) download(dst []byte, src uint64) error {
 }
 
 func copyOnEveryCore(dst, src []byte) {
-	parallel.For(len(src), 1<<18, func(from, to int) { copy(dst[from:to], src[from:to]) })
+	parallel.For(len(src), program.Knob("grain", 1<<17), func(from, to int) { copy(dst[from:to], src[from:to]) })
 }

@@ -15,11 +15,15 @@ func (e *Engine) EvaluateTensor(dst engine.Rows, xs []engine.Rows, coeffs engine
 	strides, first := engine.Strides(axes), &axes[0]
 	slabs, shared := e.slabsFor(axes, dst.Len)
 	p := program.Tensor(axes, shared, slabs > 1)
+	var reaches []any // found first, since breakpoints may have to be read from the device
+	for i := range axes {
+		lo, hi := axes[i].Mesh.Reach()
+		reaches = append(reaches, []any{lo, hi})
+	}
 	return e.do(func(c *call) {
 		var described []any
 		for i := range axes {
-			lo, hi := axes[i].Mesh.Reach()
-			described = append(described, xs[i].Block, c.searchable(&axes[i].Mesh), lo, hi, axes[i].Shapes.Block, strides[i])
+			described = append(described, xs[i].Block, c.searchable(&axes[i].Mesh), reaches[i], axes[i].Shapes.Block, strides[i])
 		}
 		for slab := range slabs {
 			from, to := slab*first.Mesh.N/slabs, (slab+1)*first.Mesh.N/slabs

@@ -20,7 +20,7 @@ import (
 var otherPrograms []program.Program
 
 func everyProgram() []program.Program {
-	programs := append([]program.Program{program.Ramp, program.Convolve, program.Spectrum}, otherPrograms...)
+	programs := append([]program.Program{program.Ramp, program.Breaks, program.Convolve, program.Spectrum}, otherPrograms...)
 	for _, radix := range []int{2, 3, 4, 5, 8, program.MaxRadix} {
 		programs = append(programs, program.FFT(radix, false))
 	}
@@ -28,11 +28,13 @@ func everyProgram() []program.Program {
 	meshes := []mesh.Mesh{{Kind: mesh.Dyadic}, {Kind: mesh.Uniform}, {Kind: mesh.EvenList}, {Kind: mesh.UnevenList}}
 	for i, width := range []int{1, 4, 13, legendre.MaxWidth} {
 		other := min(width, legendre.MaxWidth+1-width)
-		shared, _ := program.EvaluateShared(width, &meshes[i], engine.Zero)
-		programs = append(programs, shared,
+		shared, _ := program.EvaluateShared(width, &meshes[i], engine.Zero, 0)
+		guided, _ := program.EvaluateGuided(width, engine.Outside(i))
+		accumulate, _ := program.Accumulate(min(width, legendre.MaxDegree))
+		programs = append(programs, shared, guided,
 			program.Evaluate(width, &meshes[0], engine.Zero), program.Evaluate(width, &meshes[i], engine.Outside(i)),
 			program.Evaluate(width, &meshes[i/2], engine.Unknown+engine.Outside(i%2)),
-			program.Sum(width), program.Resample(width), program.Accumulate(min(width, legendre.MaxDegree)),
+			program.Sum(width), program.Resample(width), accumulate,
 			program.Integrate(width, 0), program.Integrate(width, other),
 			program.Table(legendre.Crude(width), 2*legendre.CrudeBlock(width), width, 0),
 			program.Table(legendre.Derivative(width), 1, width, 0),
@@ -42,8 +44,10 @@ func everyProgram() []program.Program {
 		program.Evaluate(4, &meshes[0], engine.Zero), program.Table(legendre.Product(4, 4), 1, 4, 4), program.Table(legendre.Derivative(40), 1, 40, 0)} {
 		programs = append(programs, p.ForMembers(2))
 	}
+	narrow, _ := program.Accumulate(4)
+	wide, _ := program.Accumulate(40)
 	for _, cells := range []int{1, 10, 60, 1000} {
-		for _, p := range []program.Program{program.Accumulate(4), program.Accumulate(40), program.Integrate(4, 0), program.Integrate(4, 3)} {
+		for _, p := range []program.Program{narrow, wide, program.Integrate(4, 0), program.Integrate(4, 3)} {
 			p, _ = p.InTeams(2, cells)
 			programs = append(programs, p)
 		}

@@ -61,8 +61,9 @@ const PinnedBytes = 16 << 20
 
 // Pinned is host memory that the device reaches directly, and that another process can map through its file.
 type Pinned struct {
-	Bytes []byte
-	File  *os.File
+	Bytes   []byte
+	File    *os.File
+	Address uint64 // for kernels, or 0 if the system has refused to pin it
 }
 
 // Offset returns where some memory lies in p, if it does. p may be nil.

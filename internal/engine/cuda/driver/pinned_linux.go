@@ -26,5 +26,5 @@ func MapPinned(file *os.File) (*Pinned, error) {
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return &Pinned{bytes, file}, nil
+	return &Pinned{Bytes: bytes, File: file}, nil
 }

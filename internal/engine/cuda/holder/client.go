@@ -92,11 +92,16 @@ func (c *Client) Alloc(bytes int64) (uint64, error) { return c.number(alloc, nil
 func (c *Client) Free(address uint64) error { return c.tell(free|queued, nil, address) }
 
 // Pin implements driver.Driver. A client has one such piece of memory.
-func (c *Client) Pin() (_ *driver.Pinned, err error) {
-	if c.pinned == nil {
-		if err = c.tell(pin, nil); err == nil {
-			c.pinned, err = driver.MapPinned(c.socket.handed)
-		}
+func (c *Client) Pin() (*driver.Pinned, error) {
+	if c.pinned != nil {
+		return c.pinned, nil
+	}
+	address, err := c.number(pin, nil)
+	if err == nil {
+		c.pinned, err = driver.MapPinned(c.socket.handed)
+	}
+	if err == nil {
+		c.pinned.Address = address
 	}
 	return c.pinned, err
 }

@@ -150,7 +150,9 @@ func (s *session) do(request, reply *message) (err error) {
 	case free:
 		return s.leave(n[0])
 	case pin:
-		return s.pin()
+		if err = s.pin(); err == nil {
+			reply.numbers[0] = s.pinned.Address
+		}
 	case upload:
 		return d.Upload(n[0], request.payload)
 	case download:

@@ -61,7 +61,12 @@ func allowShared(function cu.Function, bytes int) error {
 	return errorOf(int(C.cuFuncSetAttribute(handle, C.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, C.int(bytes))))
 }
 
-// pin lets the device reach some host memory directly.
-func pin(memory []byte) error {
-	return errorOf(int(C.cuMemHostRegister(unsafe.Pointer(&memory[0]), C.size_t(len(memory)), 0)))
+// pin lets the device reach some host memory directly, and returns the address that kernels know it by.
+func pin(memory []byte) (uint64, error) {
+	var address C.CUdeviceptr
+	code := C.cuMemHostRegister(unsafe.Pointer(&memory[0]), C.size_t(len(memory)), C.CU_MEMHOSTREGISTER_DEVICEMAP)
+	if code == C.CUDA_SUCCESS {
+		code = C.cuMemHostGetDevicePointer(&address, unsafe.Pointer(&memory[0]), 0)
+	}
+	return uint64(address), errorOf(int(code))
 }

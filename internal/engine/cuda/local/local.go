@@ -109,7 +109,10 @@ func (c *card) Pin() (*driver.Pinned, error) {
 		return nil, fault.Cause(fault.Device, "%w", err)
 	}
 	// Where the system refuses to pin it, transfers are only slower.
-	if c.inContext(func() error { return pin(p.Bytes) }) == nil {
+	if c.inContext(func() (err error) {
+		p.Address, err = pin(p.Bytes)
+		return err
+	}) == nil {
 		c.pinned = append(c.pinned, p)
 	}
 	return p, nil

@@ -18,7 +18,7 @@ const (
 	Threads       = 128 // in a block, unless the program says otherwise
 	EvaluatePairs = 3   // of points for each thread, unless the rows are in shared memory
 	SumItems      = 8   // values for each thread
-	TileRounds    = 8   // cells for each thread of an antiderivative
+	StrayItems    = 16  // breakpoints for each thread
 	MaxRadix      = 16  // of an FFT's pass
 )
 
@@ -34,6 +34,7 @@ type Program struct {
 // The programs that have no specialisations.
 var (
 	Ramp     = Program{File: "ramp.cu"}
+	Breaks   = specialised("breaks.cu", "ITEMS=%d", StrayItems)
 	Convolve = Program{File: "convolve.cu"}
 	Spectrum = Program{File: "spectrum.cu"}
 )
@@ -49,12 +50,32 @@ func Evaluate(width int, m *mesh.Mesh, outside engine.Outside) Program {
 	return specialised("evaluate.cu", evaluateMacros, width, m.Kind, outside, EvaluatePairs)
 }
 
-// EvaluateShared returns the evaluation kernel whose blocks each hold all rows in shared memory, and how many bytes a
-// row takes there: an odd number of pairs, so that random rows spread over all banks.
-func EvaluateShared(width int, m *mesh.Mesh, outside engine.Outside) (p Program, rowBytes int) {
-	pitch := (width+1)/2 | 1
-	p = specialised("evaluate.cu", evaluateMacros+" PITCH=%d", width, m.Kind, outside, 2, pitch)
-	return p.WithThreads(1024), 16 * pitch
+var Tune = map[string]int{}
+
+func Knob(name string, v int) int {
+	if x, ok := Tune[name]; ok {
+		return x
+	}
+	return v
+}
+
+// EvaluateShared returns the evaluation kernel whose blocks each hold all rows in shared memory, and the bytes that they take
+// there, which exceed room if they do not fit. Wide rows are padded to whole rounds of the banks, for reads that never
+// collide. Others take an odd number of pairs, so that random rows spread over the banks.
+func EvaluateShared(width int, m *mesh.Mesh, outside engine.Outside, room int) (p Program, bytes int) {
+	pitch, threads := (width+15)/16*8, 512 // sorting what was read takes registers
+	if width <= Knob("plain", 10) || 16*pitch*m.N > room {
+		pitch, threads = (width+1)/2|1, 1024
+	}
+	p = specialised("evaluate.cu", evaluateMacros+" PITCH=%d", width, m.Kind, outside, Knob("spairs", 2), pitch)
+	return p.WithThreads(Knob("sthreads", threads)), 16 * pitch * m.N
+}
+
+// EvaluateGuided returns the evaluation kernel for a long uneven list, and the bytes of shared memory that its guide takes.
+func EvaluateGuided(width int, outside engine.Outside) (p Program, bytes int) {
+	entries := Knob("guide", 1<<13)
+	p = specialised("evaluate.cu", evaluateMacros+" GUIDE=%d MINB=%d", width, mesh.UnevenList, outside, Knob("gpairs", 1), entries, Knob("gmin", 1))
+	return p.WithThreads(Knob("gthreads", 512)), 4 * (entries + 1)
 }
 
 // Sum returns the weighted sums.
@@ -68,9 +89,10 @@ func Integrate(widthA, widthB int) Program {
 	return specialised("integrate.cu", "WIDTH=%d WIDTH_B=%d", widthA, widthB)
 }
 
-// Accumulate returns the steps of an antiderivative.
-func Accumulate(width int) Program {
-	return specialised("accumulate.cu", "WIDTH=%d ROUNDS=%d", width, TileRounds)
+// Accumulate returns the antiderivative, and how many cells each thread holds.
+func Accumulate(width int) (p Program, rounds int) {
+	rounds = min(max(Knob("held", 16)/width, 1), 8)
+	return specialised("accumulate.cu", "WIDTH=%d ROUNDS=%d TICKETS=%d MINB=%d", width, rounds, Knob("tickets", 1), Knob("amin", 1)), rounds
 }
 
 // FFT returns one pass of an FFT.
