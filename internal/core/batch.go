@@ -1,6 +1,7 @@
 package core
 
 import (
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 )
@@ -53,12 +54,23 @@ func resultBatches(job device.Job, dst engine.Rows) batches {
 	return batchesOf(dst.Members(), dst.Len, (max(leastValues/dst.Width, dst.Members()*dst.Len/32)+63)&^63)
 }
 
+// cachedBatches is for the CPU, where each core takes whole batches, so that all the passes over one find it in cache.
+func cachedBatches(dst engine.Rows) batches {
+	return batchesOf(dst.Members(), dst.Len, max(64, parallel.Grain(dst.Width*max(dst.Width, 4))&^63))
+}
+
+func (s batches) len() int {
+	return parallel.Chunks(s.count, s.members) * parallel.Chunks(s.cells, s.length)
+}
+
+func (s batches) at(index int) batch {
+	each := parallel.Chunks(s.cells, s.length)
+	first, from := index/each*s.members, index%each*s.length
+	return batch{first, min(first+s.members, s.count), from, min(from+s.length, s.cells)}
+}
+
 func (s batches) all(yield func(batch) bool) {
-	for first := 0; first < s.count; first += s.members {
-		for from := 0; from < s.cells; from += s.length {
-			if !yield(batch{first, min(first+s.members, s.count), from, min(from+s.length, s.cells)}) {
-				return
-			}
-		}
+	for index, n := 0, s.len(); index < n && yield(s.at(index)); {
+		index++
 	}
 }

@@ -66,6 +66,9 @@ func (v *View) Width() int { return v.width }
 // Bound is that of the function that is viewed.
 func (v *View) Bound() float64 { return v.f.bound }
 
+// Largest returns the largest absolute coefficient of the function that is viewed.
+func (v *View) Largest() float64 { return v.f.data.Largest(v.op) }
+
 // Rows returns the rows of the cells [from, to), end to end and read-only. If it has to make them, it does so in room,
 // which it may grow. Several goroutines may call it at once.
 func (v *View) Rows(from, to int, room *[]float64) []float64 {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
@@ -118,7 +119,9 @@ func sumByHalves(op string, target mesh.Mesh, degree int, weights []float64, ter
 
 // coarseTerm is a term of a sum that has to be refined. It covers the result's cells [from, to).
 type coarseTerm struct {
-	index, from, to int
+	*Func
+	weight   float64
+	from, to int
 }
 
 // sumOn returns the rows of Σ weights[i]·terms[i] on the target mesh.
@@ -143,28 +146,61 @@ func sumOn(op string, target mesh.Mesh, degree int, weights []float64, terms []*
 			aligned = append(aligned, engine.Operand{Rows: f.Rows(job), Offset: offset, Weight: weights[i]})
 		} else {
 			from, to := target.Within(&f.mesh)
-			coarse = append(coarse, coarseTerm{i, from, to})
+			coarse = append(coarse, coarseTerm{f, weights[i], from, to})
 		}
 	}
-	if len(coarse) == 0 {
+	s := summation{job, target, dst, aligned, coarse}
+	switch {
+	case len(coarse) == 0:
 		job.Check(job.Engine().Sum(dst, aligned))
-		return result(job, target, dst, bound)
-	}
-
-	parts := refiningBatches(job, count, target.N)
-	scratch, lined := alloc(job, parts.members, parts.length, degree+1), make([]engine.Operand, len(aligned))
-	for part := range parts.all {
-		for i, a := range aligned {
-			lined[i] = part.operand(a)
-		}
-		job.Check(job.Engine().Sum(part.of(dst), lined))
-		for _, term := range coarse {
-			if own := (batch{part.first, part.last, max(part.from, term.from), min(part.to, term.to)}); own.len() > 0 {
-				rows := terms[term.index].refinePart(job, scratch, &target, own)
-				rows.Weight = weights[term.index]
-				job.Check(job.Engine().Sum(own.of(dst), []engine.Operand{{Rows: own.of(dst), Weight: 1}, rows}))
-			}
+	case !job.OnGPU() && len(terms) <= maxCachedTerms && cachedBatches(dst).len() > 1:
+		s.onEveryCore(cachedBatches(dst))
+	default:
+		parts := refiningBatches(job, count, target.N)
+		scratch := alloc(job, parts.members, parts.length, degree+1)
+		for part := range parts.all {
+			s.fill(part, scratch)
 		}
 	}
 	return result(job, target, dst, bound)
+}
+
+// maxCachedTerms bounds the terms of a sum in short batches, since each batch goes through them all.
+const maxCachedTerms = 64
+
+// summation is a sum in which some terms have to be refined.
+type summation struct {
+	job     device.Job
+	target  mesh.Mesh
+	dst     engine.Rows
+	aligned []engine.Operand
+	coarse  []coarseTerm
+}
+
+func (s summation) onEveryCore(parts batches) {
+	var scratches parallel.Pool[engine.Rows]
+	parallel.For(parts.len(), 1, func(index, _ int) {
+		scratch := scratches.Get()
+		if scratch.Len == 0 {
+			*scratch = alloc(s.job, parts.members, parts.length, s.dst.Width)
+		}
+		s.fill(parts.at(index), *scratch)
+		scratches.Put(scratch)
+	})
+}
+
+// fill writes one batch of the sum.
+func (s *summation) fill(part batch, scratch engine.Rows) {
+	job, lined := s.job, make([]engine.Operand, len(s.aligned))
+	for i, a := range s.aligned {
+		lined[i] = part.operand(a)
+	}
+	job.Check(job.Engine().Sum(part.of(s.dst), lined))
+	for _, term := range s.coarse {
+		if own := (batch{part.first, part.last, max(part.from, term.from), min(part.to, term.to)}); own.len() > 0 {
+			rows := term.refinePart(job, scratch, &s.target, own)
+			rows.Weight = term.weight
+			job.Check(job.Engine().Sum(own.of(s.dst), []engine.Operand{{Rows: own.of(s.dst), Weight: 1}, rows}))
+		}
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 )
 
 // Extent says which interval a common mesh covers.
@@ -122,8 +124,21 @@ func (m *Mesh) refines(part *Mesh) bool {
 		from, to := m.Within(part)
 		return m.Break(from) == part.Lo && m.Break(to) == part.Hi
 	}
-	i, stride := m.Find(part.Lo), 0
-	for j := range part.N + 1 {
+	if part.N < chunk {
+		return m.includes(part, 0, part.N+1)
+	}
+	return includesAll(*m, *part)
+}
+
+// includesAll takes copies, so that only large meshes go to the heap.
+func includesAll(m, part Mesh) bool {
+	return parallel.All(part.N+1, chunk, func(from, to int) bool { return m.includes(&part, from, to) })
+}
+
+// includes reports whether m has part's breakpoints [from, to), which lie within its bounds.
+func (m *Mesh) includes(part *Mesh, from, to int) bool {
+	i, stride := m.Find(part.Break(from)), 0
+	for j := from; j < to; j++ {
 		x := part.Break(j)
 		if i+stride > m.N || m.Break(i+stride) != x { // try the previous stride first: on even meshes it is constant
 			for stride = 0; m.Break(i+stride) < x; {
@@ -185,7 +200,7 @@ func Offset(a, b *Mesh) (offset int, ok bool) {
 		return b.First - a.First, a.Level == b.Level
 	}
 	if a.Step == 0 || b.Step == 0 { // uneven, or the zero Mesh
-		same := a.Listed() && b.Listed() && (a.List == b.List || slices.Equal(a.List.Breaks, b.List.Breaks))
+		same := a.Listed() && b.Listed() && (a.List == b.List || equal(a.List.Breaks, b.List.Breaks))
 		return 0, same
 	}
 	cells := math.Round((b.Lo - a.Lo) / a.Step)
@@ -203,6 +218,10 @@ func Offset(a, b *Mesh) (offset int, ok bool) {
 		math.Abs(a.continued(to+offset)-b.continued(to)) <= tolerance &&
 		(offset >= 0 && offset+b.N <= a.N || offset <= 0 && offset+b.N >= a.N ||
 			math.Abs(a.continued(offset+b.N)-b.Hi) <= tolerance && math.Abs(a.continued(offset)-b.Lo) <= tolerance)
+}
+
+func equal(a, b []float64) bool {
+	return len(a) == len(b) && parallel.All(len(a), chunk, func(from, to int) bool { return slices.Equal(a[from:to], b[from:to]) })
 }
 
 // continued returns breakpoint i of an even mesh, extrapolated if i is outside [0, N].

@@ -6,6 +6,8 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/base/unzeroed"
 )
 
 const (
@@ -15,6 +17,8 @@ const (
 	maxJitter = 0x1p-20
 	// maxListed lets the bucket table hold 32-bit indices.
 	maxListed = math.MaxInt32 / 2
+	// chunk is how many breakpoints one core takes at a time.
+	chunk = 1 << 15
 )
 
 // FromBreaks returns the mesh with exactly these breakpoints, in its simplest kind. It may keep the slice.
@@ -25,18 +29,51 @@ func FromBreaks(breaks []float64) (Mesh, error) {
 	if err := checkListed(len(breaks) - 1); err != nil {
 		return Mesh{}, err
 	}
-	for i, x := range breaks {
-		if !finite.Is(x) {
-			return Mesh{}, fault.Cause(fault.Invalid, "breakpoint %d is %v", i, x)
-		}
-		if i > 0 && x <= breaks[i-1] {
-			return Mesh{}, fault.Cause(fault.Invalid, "breakpoints must increase, but number %d is %v after %v", i, x, breaks[i-1])
-		}
+	if !increases(breaks) {
+		return Mesh{}, firstFlaw(breaks)
 	}
 	if lo, hi := breaks[0], breaks[len(breaks)-1]; math.IsInf(hi-lo, 0) {
 		return Mesh{}, fault.Cause(fault.TooLarge, "the length of [%v, %v] overflows float64", lo, hi)
 	}
 	return classify(breaks), nil
+}
+
+// increases reports whether the breakpoints are finite and increase.
+func increases(breaks []float64) bool {
+	n := len(breaks) - 1
+	return finite.All(breaks[0], breaks[n]) && parallel.All(n, chunk, func(from, to int) bool {
+		left := breaks[from]
+		for _, x := range breaks[from+1 : to+1] {
+			if !(x > left) {
+				return false
+			}
+			left = x
+		}
+		return true
+	})
+}
+
+func firstFlaw(breaks []float64) error {
+	for i, x := range breaks {
+		if !finite.Is(x) {
+			return fault.Cause(fault.Invalid, "breakpoint %d is %v", i, x)
+		}
+		if i > 0 && x <= breaks[i-1] {
+			return fault.Cause(fault.Invalid, "breakpoints must increase, but number %d is %v after %v", i, x, breaks[i-1])
+		}
+	}
+	return nil
+}
+
+// tabulate returns at(0), …, at(n).
+func tabulate(n int, at func(i int) float64) []float64 {
+	values := unzeroed.Floats(n + 1)
+	parallel.For(n+1, chunk, func(from, to int) {
+		for i := from; i < to; i++ {
+			values[i] = at(i)
+		}
+	})
+	return values
 }
 
 func checkListed(cells int) error {
@@ -57,19 +94,25 @@ func classify(breaks []float64) Mesh {
 	if m.Kind == Uniform && !m.resolved() {
 		return listed
 	}
-	tolerance, exact := min(fewUlps*m.scale(), maxJitter*m.Step), true
-	for i := 1; i < n; i++ {
-		gap := math.Abs(breaks[i] - m.lattice(i))
-		if gap > tolerance {
-			return listed
-		}
-		exact = exact && gap == 0
-	}
-	if exact {
+	switch tolerance := min(fewUlps*m.scale(), maxJitter*m.Step); {
+	case m.fits(breaks, 0):
 		return m
+	case m.fits(breaks, tolerance):
+		listed.Kind, listed.Step = EvenList, m.Step
 	}
-	listed.Kind, listed.Step = EvenList, m.Step
 	return listed
+}
+
+// fits reports whether the inner breakpoints lie within a tolerance of m's formula.
+func (m Mesh) fits(breaks []float64, tolerance float64) bool {
+	return parallel.All(m.N-1, chunk, func(from, to int) bool {
+		for i := from + 1; i <= to; i++ {
+			if math.Abs(breaks[i]-m.lattice(i)) > tolerance {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // Even returns the mesh of n equal cells on [lo, hi], with the breakpoints of NumPy's linspace.
@@ -151,9 +194,13 @@ func dropCollapsed(n int, at func(i int) float64) (m Mesh, collapsed []int, err 
 	if err := checkListed(n); err != nil {
 		return Mesh{}, nil, err
 	}
-	breaks := append(make([]float64, 0, n+1), at(0))
-	for i := range n {
-		if x := at(i + 1); x <= breaks[len(breaks)-1] {
+	all := tabulate(n, at)
+	if m, err = FromBreaks(all); err == nil {
+		return m, nil, nil
+	}
+	breaks := all[:1]
+	for i, x := range all[1:] {
+		if x <= breaks[len(breaks)-1] {
 			collapsed = append(collapsed, i)
 		} else {
 			breaks = append(breaks, x)

@@ -3,6 +3,8 @@ package mesh
 import (
 	"math"
 	"sync"
+
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 )
 
 // List holds the breakpoints of a listed mesh, and what is derived from them on demand.
@@ -40,12 +42,24 @@ func (l *List) fillBuckets() {
 	b := &l.buckets
 	b.First = make([]int32, 2*n+1)
 	b.Density = min(float64(2*n)/(l.Breaks[n]-lo), math.MaxFloat64)
-	for _, x := range l.Breaks[1:n] {
-		b.First[clampIndex((x-lo)*b.Density, 2*n-1)+1]++
-	}
-	for i := 1; i < len(b.First); i++ {
-		b.First[i] += b.First[i-1]
-	}
+	after := func(i int) int { return clampIndex((l.Breaks[i]-lo)*b.Density, 2*n-1) + 1 }
+	// Each chunk of cells fills the entries from the one after its left end's bucket up to the next chunk's.
+	parallel.For(n, chunk, func(from, to int) {
+		start, end := after(from), len(b.First)
+		if to < n {
+			end = after(to)
+		}
+		own, cell := b.First[start:end], int32(from)
+		for i := from + 1; i < to; i++ {
+			if k := after(i) - start; k < len(own) {
+				own[k]++
+			}
+		}
+		for k, count := range own {
+			cell += count
+			own[k] = cell
+		}
+	})
 }
 
 // clampIndex returns ⌊u⌋ held between 0 and last, and 0 for NaN.

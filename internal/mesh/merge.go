@@ -3,8 +3,11 @@ package mesh
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/base/unzeroed"
 )
 
 // sameBreak reports whether x and y are one breakpoint, rounded in two ways. Near zero the rounding error comes from
@@ -36,55 +39,132 @@ func roundingScale(a, b *Mesh) float64 {
 // With the extent Second, b's ends are kept exactly.
 func merge(a, b *Mesh, extent Extent) (Mesh, error) {
 	lo, hi := extent.of(a, b)
-	i, j := a.Find(lo), b.Find(lo)
-	lastA, lastB := a.Find(hi)+1, b.Find(hi)+1
-	if err := checkListed(lastA - i + lastB - j); err != nil {
+	g := merger{a: *a, b: *b, lo: lo, hi: hi, keepsEnds: extent == Second, scale: roundingScale(a, b)}
+	g.start, g.end = indices{a.Find(lo), b.Find(lo)}, indices{a.Find(hi) + 2, b.Find(hi) + 2}
+	most := g.end.i - g.start.i + g.end.j - g.start.j
+	if err := checkListed(most - 2); err != nil {
 		return Mesh{}, err
 	}
-	exact := a.Kind == Dyadic && b.Kind == Dyadic
-	scale := roundingScale(a, b)
-	breaks := make([]float64, 0, lastA-i+lastB-j+2)
-	for i <= lastA || j <= lastB {
-		x, y := math.Inf(1), math.Inf(1)
-		if i <= lastA {
-			x = a.Break(i)
-		}
-		if j <= lastB {
-			y = b.Break(j)
-		}
-		left, right := x, y
-		if y < x {
-			left, right = y, x
-		}
-		// The cheap test comes first: few pairs are close at all.
-		both := x == y || !exact && i <= lastA && j <= lastB && right-left <= fewUlps*max(scale, math.Abs(x)) &&
-			sameBreak(x, y, scale, min(a.narrowest(i), b.narrowest(j)))
-		switch {
-		case both:
-			i, j = i+1, j+1
-		case x < y:
-			i, right = i+1, left
-		default:
-			j, right = j+1, left
-		}
-		switch {
-		case right < lo || left > hi:
-		case both && extent == Second && (y == lo || y == hi):
-			breaks = append(breaks, y)
-		case right >= hi:
-			breaks = append(breaks, right)
-		default:
-			breaks = append(breaks, left)
+	var breaks []float64
+	if most > 2*chunk {
+		breaks = g.inChunks(most)
+	} else {
+		breaks = make([]float64, most)
+		if breaks = breaks[:g.walk(breaks, g.start, g.end)]; 8*len(breaks) < 7*most {
+			breaks = slices.Clone(breaks)
 		}
 	}
 	if len(breaks) < 2 {
 		return Mesh{}, nil
 	}
-	if 8*len(breaks) < 7*cap(breaks) {
-		breaks = slices.Clone(breaks)
-	}
 	m, err := FromBreaks(breaks)
 	return m.computedAt(max(a.formerScale(), b.formerScale())), err
+}
+
+// indices names a breakpoint in each of two meshes.
+type indices struct{ i, j int }
+
+// merger merges the breakpoints of a and b from start up to end, which is not included.
+type merger struct {
+	a, b       Mesh
+	start, end indices
+	lo, hi     float64
+	keepsEnds  bool // of b
+	scale      float64
+}
+
+// inChunks merges so many breakpoints on every core. Where each chunk's go is known only once all are counted. But unrelated
+// meshes share nothing beyond their ends, so for those a guess saves the second pass.
+func (g merger) inChunks(n int) []float64 {
+	const fewDropped = 4
+	blocks := parallel.NewBlocks(n, chunk)
+	walk := func(dst []float64, b parallel.Block) int { return g.walk(dst, g.after(b.From), g.after(b.To)) }
+	var breaks []float64
+	dropped := chunk - walk(nil, blocks.At(0))
+	if dropped <= fewDropped {
+		breaks = unzeroed.Floats(n - dropped)
+	}
+	guess := func(item int) int { return min(max(item-dropped, 0), len(breaks)) }
+	counts := parallel.Map(blocks, func(b parallel.Block) int { return walk(breaks[guess(b.From):guess(b.To)], b) })
+	starts := make([]int, len(counts)+1)
+	for k, count := range counts {
+		starts[k+1] = starts[k] + count
+	}
+	total := starts[len(counts)]
+	fresh := total > len(breaks) || 8*total < 7*len(breaks)
+	if fresh {
+		breaks = unzeroed.Floats(total)
+	}
+	blocks.Each(func(b parallel.Block) {
+		if from, to := starts[b.Index], starts[b.Index+1]; fresh || from != guess(b.From) || to > guess(b.To) {
+			walk(breaks[from:to], b)
+		}
+	})
+	return breaks[:total:total]
+}
+
+// after returns where a single walk stands when it has passed n breakpoints, or one more if that is the last one's twin.
+func (g *merger) after(n int) indices {
+	sum := g.start.i + g.start.j + n
+	least, most := max(g.start.i, sum-g.end.j), min(g.end.i, sum-g.start.j)
+	i := least + sort.Search(most-least, func(k int) bool { return g.a.Break(least+k) > g.b.Break(sum-least-k-1) })
+	switch j := sum - i; {
+	case i > g.start.i && j < g.end.j && g.twins(i-1, j):
+		return indices{i, j + 1}
+	case j > g.start.j && i < g.end.i && g.twins(i, j-1):
+		return indices{i + 1, j}
+	default:
+		return indices{i, j}
+	}
+}
+
+// twins reports whether a's breakpoint i and b's breakpoint j count as one.
+func (g *merger) twins(i, j int) bool {
+	x, y := g.a.Break(i), g.b.Break(j)
+	exact := g.a.Kind == Dyadic && g.b.Kind == Dyadic
+	return x == y || !exact && math.Abs(x-y) <= fewUlps*max(g.scale, math.Abs(x)) &&
+		sameBreak(x, y, g.scale, min(g.a.narrowest(i), g.b.narrowest(j)))
+}
+
+// walk merges the breakpoints between two places, and counts them. It writes as many as dst has room for.
+func (g *merger) walk(dst []float64, from, to indices) (count int) {
+	a, b, i, j := &g.a, &g.b, from.i, from.j
+	for i < to.i || j < to.j {
+		x, y := math.Inf(1), math.Inf(1)
+		if i < to.i {
+			x = a.Break(i)
+		}
+		if j < to.j {
+			y = b.Break(j)
+		}
+		// Which of the two comes first is as good as random, so that choice is made with no branch.
+		first, fromA := math.Float64bits(y), 0
+		if bits := math.Float64bits(x); x < y {
+			first, fromA = bits, 1
+		}
+		left := math.Float64frombits(first)
+		right := left
+		// The cheap test comes first: few pairs are close at all.
+		both := math.Abs(x-y) <= 2*fewUlps*(g.scale+math.Abs(left)) && i < to.i && j < to.j && (x == y || g.twins(i, j))
+		if both {
+			i, j, right = i+1, j+1, max(x, y)
+		} else {
+			i, j = i+fromA, j+1-fromA
+		}
+		switch {
+		case right < g.lo || left > g.hi:
+			continue
+		case both && g.keepsEnds && (y == g.lo || y == g.hi):
+			left = y
+		case right >= g.hi:
+			left = right
+		}
+		if count < len(dst) {
+			dst[count] = left
+		}
+		count++
+	}
+	return count
 }
 
 // Sums returns the mesh whose breakpoints are all sums of one from a and one from b: that of a convolution.

@@ -6,6 +6,8 @@ import (
 	"sort"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/base/unzeroed"
 )
 
 // Kind says how a mesh stores its breakpoints. kernels/mesh.cuh numbers the kinds alike.
@@ -87,10 +89,16 @@ func (m *Mesh) Breaks() []float64 {
 	if m.N == 0 {
 		return nil
 	}
-	breaks := make([]float64, m.N+1)
-	for i := range breaks {
-		breaks[i] = m.Break(i)
+	return m.breaksBetween(0, m.N)
+}
+
+// breaksBetween returns a copy of the breakpoints of the cells [from, to).
+func (m Mesh) breaksBetween(from, to int) []float64 {
+	if !m.Listed() {
+		return tabulate(to-from, func(i int) float64 { return m.Break(from + i) })
 	}
+	own, breaks := m.List.Breaks[from:to+1], unzeroed.Floats(to+1-from)
+	parallel.For(len(own), chunk, func(from, to int) { copy(breaks[from:to], own[from:]) })
 	return breaks
 }
 
@@ -105,7 +113,7 @@ func (m *Mesh) Slice(from, to int) Mesh {
 		return *m
 	}
 	if m.Listed() {
-		return classify(append([]float64(nil), m.List.Breaks[from:to+1]...)).computedAt(m.formerScale())
+		return classify(m.breaksBetween(from, to)).computedAt(m.formerScale())
 	}
 	part := *m
 	part.N, part.First, part.Lo, part.Hi = to-from, m.First+from, m.Break(from), m.Break(to)

@@ -44,7 +44,8 @@ func (m *Mesh) Split(levels int) (Mesh, error) {
 		if cell == m.N {
 			return m.Hi
 		}
-		return m.Break(cell) + float64(float64(i-cell<<levels)*part*m.Width(cell))
+		left := m.Break(cell)
+		return left + float64(float64(i-cell<<levels)*part*(m.Break(cell+1)-left))
 	})
 	return fine.computedAt(m.formerScale()), err
 }

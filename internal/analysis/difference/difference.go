@@ -60,6 +60,15 @@ func (d *Func) Level() float64 { return d.level }
 // It is 1 unless an operand is huge. Divide a value by it before handing it to the user.
 func (d *Func) Scale() float64 { return d.scale }
 
+// Largest returns the sum of the level's size and of each operand's largest coefficient, unscaled.
+func (d *Func) Largest() float64 {
+	largest := math.Abs(d.level) + d.f.Largest()
+	if d.q != nil {
+		largest += d.q.Largest()
+	}
+	return largest
+}
+
 // Inherited returns the error that the operands have inherited on a cell, times Scale.
 func (d *Func) Inherited(cell int) float64 {
 	if d.inherited == nil {

@@ -1,6 +1,10 @@
 package difference
 
-import "github.com/piecewisepoly/piecewise/internal/basis/legendre"
+import (
+	"slices"
+
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+)
 
 // Reader holds the operands' rows for a range of cells. It serves one goroutine, and keeps its buffers between loads.
 type Reader struct {
@@ -43,6 +47,29 @@ func (r *Reader) Row(buffer []float64, cell int) []float64 {
 	}
 	row[0] -= scale * r.level
 	return row
+}
+
+// Rows returns Row for all loaded cells, end to end and read-only, each padded to a width. If it has to make them, it does
+// so in room, which it may grow.
+func (r *Reader) Rows(room *[]float64, width int) []float64 {
+	cells, plain := len(r.fRows)/r.Width(), width == r.Width() && r.scale == 1 && r.level == 0
+	if plain && r.q == nil {
+		return r.fRows
+	}
+	*room = slices.Grow((*room)[:0], cells*width)[:cells*width]
+	rows := *room
+	if plain {
+		f, q := r.fRows[:len(rows)], r.qRows[:len(rows)]
+		for k := range rows {
+			rows[k] = f[k] - q[k]
+		}
+		return rows
+	}
+	clear(rows)
+	for i := range cells {
+		r.Row(rows[i*width:], r.from+i)
+	}
+	return rows
 }
 
 // At returns Scale·(f − q − level) at a point within the bounds.

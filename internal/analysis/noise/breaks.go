@@ -31,30 +31,25 @@ func (e *Estimate) IsSplit(i int) bool { return e.breaks[i]&split != 0 && !e.IsJ
 // SamePolynomial reports whether the cells beside breakpoint i seem to be parts of one polynomial.
 func (e *Estimate) SamePolynomial(i int) bool { return e.IsSplit(i) && e.breaks[i]&negated == 0 }
 
-// classifyBreaks marks each breakpoint as continuous or a jump, and sets its flags, from the two cells beside it.
-// It returns what findSmallGaps needs to know of each block.
-func (e *Estimate) classifyBreaks() []runSummary {
-	n := e.f.Mesh().N
-	e.breaks = make([]breakKind, n+1)
-	e.breaks[0], e.breaks[n] = jump, jump
-	return parallel.Map(e.blocks, func(b parallel.Block) runSummary {
-		w := e.withOwnNoise(b, 1)
-		defer w.Release()
-		m := w.Mesh()
-		for i := max(b.From, 1); i < b.To; i++ {
-			before, after := w.Cell(i-1), w.Cell(i)
-			if gap := w.gap(i); gap > 2*(after.Noise+after.Inherited+before.Noise+before.Inherited) && gap > w.positionError(i, i-1)+w.positionError(i, i) {
-				if e.breaks[i] = jump; e.f.Continuous() {
-					e.breaks[i] = smallGap
-				}
-			}
-			if ratio := leadRatio(m, i, before.lead, after.lead); math.Abs(math.Abs(ratio)-1) < leadTolerance {
-				e.breaks[i] |= split
-				if ratio < 0 {
-					e.breaks[i] |= negated
-				}
+// classifyBreaks marks the breakpoint on the left of each cell of a block as continuous or a jump, and sets its flags,
+// from the two cells beside it. It returns what findSmallGaps needs to know of the block.
+func (e *Estimate) classifyBreaks(b parallel.Block) runSummary {
+	w := e.withOwnNoise(b, 1)
+	defer w.Release()
+	m := w.Mesh()
+	for i := max(b.From, 1); i < b.To; i++ {
+		before, after := w.Cell(i-1), w.Cell(i)
+		if gap := w.gap(i); gap > 2*(after.Noise+after.Inherited+before.Noise+before.Inherited) && gap > w.positionError(i, i-1)+w.positionError(i, i) {
+			if e.breaks[i] = jump; e.f.Continuous() {
+				e.breaks[i] = smallGap
 			}
 		}
-		return w.summariseRuns()
-	})
+		if ratio := leadRatio(m, i, before.lead, after.lead); math.Abs(math.Abs(ratio)-1) < leadTolerance {
+			e.breaks[i] |= split
+			if ratio < 0 {
+				e.breaks[i] |= negated
+			}
+		}
+	}
+	return w.summariseRuns()
 }

@@ -9,6 +9,8 @@
 package noise
 
 import (
+	"slices"
+
 	"github.com/piecewisepoly/piecewise/internal/analysis/difference"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 )
@@ -25,12 +27,51 @@ type Estimate struct {
 
 // New estimates the noise of f, whose cells are divided into the given blocks.
 func New(f *difference.Func, blocks parallel.Blocks) *Estimate {
-	e := &Estimate{f: f, blocks: blocks}
+	e := blank(f, blocks)
 	// A guess at what distant, larger cells have left behind is not needed where the error is known.
-	if summaries := e.classifyBreaks(); !f.Inexact() {
+	if summaries := parallel.Map(blocks, e.classifyBreaks); !f.Inexact() {
 		e.findSmallGaps(summaries)
 	}
 	e.findEndNoise()
+	return e
+}
+
+func blank(f *difference.Func, blocks parallel.Blocks) *Estimate {
+	n := f.Mesh().N
+	e := &Estimate{f: f, blocks: blocks, breaks: make([]breakKind, n+1)}
+	e.breaks[0], e.breaks[n] = jump, jump
+	return e
+}
+
+// Reach is how many cells on either side have a say in a cell's noise, unless a split or a small gap leads further.
+const Reach = gapReach + 1
+
+// NewFor is New for a caller that asks only for the windows of some blocks, given in order. If those are few, and
+// nothing around them depends on distant cells, it looks at no others.
+func NewFor(f *difference.Func, blocks parallel.Blocks, wanted []parallel.Block) *Estimate {
+	if len(wanted) == 0 {
+		return nil
+	}
+	if 8*len(wanted) > blocks.Count() {
+		return New(f, blocks)
+	}
+	var near []parallel.Block
+	next, length := 0, blocks.At(0).To
+	for _, b := range wanted {
+		for next = max(next, (b.From-Reach)/length); next < blocks.Count() && next*length <= b.To+Reach; next++ {
+			near = append(near, blocks.At(next))
+		}
+	}
+	// No row's size, on any part of its cell, is above the largest coefficient times the cube of its length.
+	e, width := blank(f, blocks), float64(f.Width())
+	leastJump := maxSmallGap * width * width * width * f.Largest() * f.Scale()
+	if !parallel.All(len(near), 1, func(k, _ int) bool {
+		b := near[k]
+		return e.classifyBreaks(b).leastJump > leastJump && !slices.ContainsFunc(e.breaks[b.From:b.To], func(kind breakKind) bool { return kind&split != 0 })
+	}) {
+		return New(f, blocks)
+	}
+	e.blockEnds = make([]endNoise, blocks.Count())
 	return e
 }
 
@@ -48,7 +89,7 @@ func (e *Estimate) Window(b parallel.Block) *Window {
 
 // withNearbyNoise is Window without the one rule that reaches any distance.
 func (e *Estimate) withNearbyNoise(b parallel.Block) *Window {
-	w := e.withOwnNoise(b, gapReach+1)
+	w := e.withOwnNoise(b, Reach)
 	w.raiseToNeighbours()
 	w.raiseNearGaps()
 	return w

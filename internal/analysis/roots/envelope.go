@@ -1,15 +1,17 @@
 package roots
 
 import (
+	"slices"
+
 	"github.com/piecewisepoly/piecewise/internal/analysis/difference"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
-	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/core/inherited"
+	"github.com/piecewisepoly/piecewise/internal/device"
 	"github.com/piecewisepoly/piecewise/internal/engine"
 	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
-	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 // An envelope goes by the values as they are stored. A cut that inherited error causes does no harm, while a missing cut
@@ -17,7 +19,7 @@ import (
 
 // Abs returns |f|, with a new breakpoint wherever f changes sign inside a cell.
 func Abs(op string, f *core.Func) core.Func {
-	return newSearch(difference.MinusLevel(op, f, 0).AsStored()).envelope(op, upward).Like(f).WithContinuity(min(f.ContinuityOn(f.Mesh()), 1))
+	return newSearch(difference.MinusLevel(op, f, 0).AsStored()).envelope(op, f, nil, upward).Like(f).WithContinuity(min(f.ContinuityOn(f.Mesh()), 1))
 }
 
 // Maximum returns max(f, q) across both supports, with a new breakpoint wherever they cross inside a cell.
@@ -36,47 +38,53 @@ func envelopeOf(op string, f, q *core.Func, direction float64) core.Func {
 	if several || outside == engine.Unknown && min(f.Len(), q.Len()) == 0 { // at each point, one function alone is known
 		return f.Plus(op, 1, q)
 	}
-	g := newSearch(d.AsStored()).envelope(op, direction).WithContinuity(min(f.ContinuityOn(d.Mesh()), q.ContinuityOn(d.Mesh()), 1))
+	g := newSearch(d.AsStored()).envelope(op, f, q, direction).WithContinuity(min(f.ContinuityOn(d.Mesh()), q.ContinuityOn(d.Mesh()), 1))
 	return g.WithOutside(outside).WithInherited(inherited.Larger(f.Inherited(), q.Inherited()))
 }
 
-// envelope returns the upper or lower envelope of the two operands. If there is only f, the other is −f.
-func (s *search) envelope(op string, direction float64) core.Func {
+// envelope returns the upper or lower envelope of f and q, whose difference s is. If q is nil, it stands for −f.
+func (s *search) envelope(op string, f, q *core.Func, direction float64) core.Func {
 	byBlock, count := s.cutBySign()
-	old, width, lower := s.Mesh(), s.Width(), direction == downward
+	width := s.Width()
 	fault.Check(op, limit.Values(count, width))
-	var breaks []float64 // nil if no cell is cut
-	if count > old.N {
-		breaks = cpu.Unzeroed(count + 1)
-		breaks[count] = old.Hi
+	target := s.meshOfParts(op, byBlock, count)
+	first, second := f.ViewOn(op, &target, width), (*core.View)(nil)
+	if q != nil {
+		second = q.ViewOn(op, &target, width)
 	}
 	values := cpu.Unzeroed(count * width)
-	s.eachPart(byBlock, func(w *worker, i int, p part) {
-		if breaks != nil {
-			breaks[i] = p.lo
+	var rooms parallel.Pool[[2][]float64]
+	bounds := parallel.Map(s.blocks, func(b parallel.Block) float64 {
+		room, found := rooms.Get(), &byBlock[b.Index]
+		defer rooms.Put(room)
+		from, to := found.first, found.first+len(found.negative)
+		rows := first.Rows(from, to, &room[0])
+		operands, weights := [2][]float64{rows, rows}, [2]float64{1, -1}
+		if second != nil {
+			operands[1], weights[1] = second.Rows(from, to, &room[1]), 1
 		}
-		dst, weight := values[i*width:][:width], 1.0
-		row, other := w.rows.Operands(p.cell)
-		switch {
-		case p.negative == lower:
-		case other == nil:
-			weight = -1
-		default:
-			row = other
-		}
-		if lo, hi := old.Break(p.cell), old.Break(p.cell+1); p.lo == lo && p.hi == hi {
-			copy(dst, row)
-		} else {
-			legendre.Restrict(dst, row, (p.lo-lo)/(hi-lo), (p.hi-p.lo)/(hi-lo), w.scratch)
-		}
-		for k := range dst {
-			dst[k] = weight*dst[k] + 0 // adding zero turns −0 into 0
-		}
+		dst := engine.Rows{Host: values[from*width : to*width], Len: to - from, Width: width}
+		choose(dst.Host, found.negative, direction == downward, &operands, &weights)
+		return device.Job{Op: op}.Largest(dst) // while they are in cache
 	})
-	if breaks == nil {
-		return core.Computed(op, *old, values, width)
+	if count == 0 {
+		return core.Computed(op, target, values, width)
 	}
-	target, err := mesh.FromBreaks(breaks)
-	fault.Check(op, err)
-	return core.Computed(op, target, values, width)
+	return core.FromData(op, target, device.FromHost(values, width), width, slices.Max(bounds))
+}
+
+// choose sets each row of dst to the first operand's, times its weight, where negative equals lower, and elsewhere to the
+// second's.
+func choose(dst []float64, negative []bool, lower bool, operands *[2][]float64, weights *[2]float64) {
+	width := len(dst) / len(negative)
+	for i, is := range negative {
+		which := 0 // indexing spares a branch that would often be missed
+		if is != lower {
+			which = 1
+		}
+		row, weight := dst[i*width:][:width], weights[which]
+		for k, c := range operands[which][i*width:][:len(row)] {
+			row[k] = weight*c + 0 // adding zero turns −0 into 0
+		}
+	}
 }

@@ -86,11 +86,9 @@ func crossings(op string, f *core.Func, level float64) (device.Job, engine.Cross
 	if !ok || math.Abs(level) > 0x1p900 {
 		return job, engine.Crossings{}, false
 	}
-	// Every rule in package noise stays far below this clearance, so none of them could change what the GPU decides.
-	const margin = 1 << 20
 	found, err := job.GPU().Crossings(f.Rows(job), *f.Mesh(), engine.Clearance{
 		Level: level, Peaks: job.Use(f.Peaks(job)), Continuous: f.Continuity() > 0,
-		Share: margin * eps * float64(f.Width()), Least: margin*noise.Underflow + 256*f.Inherited().Largest(),
+		Share: clearShare * float64(f.Width()), Least: clearShare/eps*noise.Underflow + 256*f.Inherited().Largest(),
 	})
 	job.Check(err)
 	return job, found, true

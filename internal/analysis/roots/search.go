@@ -7,6 +7,7 @@
 package roots
 
 import (
+	"math"
 	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/analysis/difference"
@@ -39,7 +40,8 @@ type worker struct {
 	row, scratch []float64         // each of a row's length
 	integrals    []float64         // of a block's cells
 	parts        blockParts        // of a block, until their number is known
-	sampled      []criticalPoint   // of a block that only serves to estimate a capacity
+	clear        clearCells
+	sampled      []criticalPoint // of a block that only serves to estimate a capacity
 }
 
 // getWorker returns a worker, which the caller puts back in s.workers.
@@ -72,10 +74,11 @@ func (s *search) withNoise(e *noise.Estimate, b parallel.Block, visit func(*work
 // position returns the x at t in cell i. Both ends are exact.
 func position(m *mesh.Mesh, i int, t float64) float64 {
 	lo, hi := m.Break(i), m.Break(i+1)
-	if t > 0.5 {
-		return hi - (1-t)*(hi-lo)
+	x := math.Float64bits(lo + t*(hi-lo)) // chosen as integers, which takes no branch
+	if fromRight := math.Float64bits(hi - (1-t)*(hi-lo)); t > 0.5 {
+		x = fromRight
 	}
-	return lo + t*(hi-lo)
+	return math.Float64frombits(x)
 }
 
 // releaseSpare copies results whose capacity was estimated far too high, so that the user does not hold on to it.

@@ -1,20 +1,18 @@
 package roots
 
 import (
+	"math"
 	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/analysis/noise"
+	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/engine/cpu"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
-// part is an interval inside one cell on which the function keeps its sign. No part is empty, or made by noise.
-type part struct {
-	lo, hi   float64
-	cell     int
-	negative bool
-}
-
-// blockParts is the parts of one block's cells.
+// blockParts is the parts of one block's cells: the intervals inside one cell on which the function keeps its sign.
+// No part is empty, or made by noise.
 type blockParts struct {
 	first    int       // the index of its first part among all parts
 	cuts     []float64 // the changes of sign inside cells
@@ -23,15 +21,25 @@ type blockParts struct {
 
 // cutBySign cuts the cells where the function changes sign. It returns the parts of each block, and their total number.
 func (s *search) cutBySign() (byBlock []blockParts, count int) {
-	estimate := s.estimateNoise()
-	byBlock = parallel.Map(s.blocks, func(b parallel.Block) (found blockParts) {
-		s.withNoise(estimate, b, func(w *worker, window *noise.Window) {
-			p := &w.parts
-			p.cuts, p.negative = p.cuts[:0], p.negative[:0]
-			w.eachCell(window, func(i int, left noise.Sign, zeros []zero) { w.cutCell(window, i, left, zeros) })
-			found = blockParts{cuts: slices.Clone(p.cuts), negative: slices.Clone(p.negative)}
+	byBlock = make([]blockParts, s.blocks.Count())
+	if clearance, ok := s.clearance(); ok {
+		s.blocks.Each(func(b parallel.Block) {
+			w := s.getWorker()
+			if w.cutClear(s, b, clearance) {
+				byBlock[b.Index] = w.parts.clone()
+			}
+			s.workers.Put(w)
 		})
-		return found
+	}
+	var rest []parallel.Block
+	for index := range byBlock {
+		if byBlock[index].negative == nil {
+			rest = append(rest, s.blocks.At(index))
+		}
+	}
+	estimate := noise.NewFor(&s.Func, s.blocks, rest)
+	parallel.For(len(rest), 1, func(k, _ int) {
+		s.withNoise(estimate, rest[k], func(w *worker, window *noise.Window) { byBlock[rest[k].Index] = w.cutNoisy(window) })
 	})
 	for i := range byBlock {
 		byBlock[i].first = count
@@ -40,15 +48,28 @@ func (s *search) cutBySign() (byBlock []blockParts, count int) {
 	return byBlock, count
 }
 
-// cutCell appends the parts of cell i to w.parts.
-func (w *worker) cutCell(window *noise.Window, i int, left noise.Sign, zeros []zero) {
-	if left == 0 {
-		left = zeros[0].after
-	}
-	if left == 0 { // the whole cell is within noise of zero, so its mean decides
-		left = noise.SignOf(window.Row(w.scratch, i)[0], 0)
-	}
-	m, p := window.Mesh(), &w.parts
+func (p *blockParts) clone() blockParts {
+	return blockParts{cuts: slices.Clone(p.cuts), negative: slices.Clone(p.negative)}
+}
+
+// cutNoisy returns the parts of a window's block.
+func (w *worker) cutNoisy(window *noise.Window) blockParts {
+	p := &w.parts
+	p.cuts, p.negative = p.cuts[:0], p.negative[:0]
+	w.eachCell(window, func(i int, left noise.Sign, zeros []zero) {
+		if left == 0 {
+			left = zeros[0].after
+		}
+		if left == 0 { // the whole cell is within noise of zero, so its mean decides
+			left = noise.SignOf(window.Row(w.scratch, i)[0], 0)
+		}
+		p.add(window.Mesh(), i, left, zeros)
+	})
+	return p.clone()
+}
+
+// add appends the parts of cell i, given the sign of the first.
+func (p *blockParts) add(m *mesh.Mesh, i int, left noise.Sign, zeros []zero) {
 	p.negative = append(p.negative, left < 0)
 	earlierCuts := len(p.cuts)
 	for _, z := range zeros {
@@ -68,24 +89,35 @@ func (w *worker) cutCell(window *noise.Window, i int, left noise.Sign, zeros []z
 	}
 }
 
-// eachPart calls visit on every part with its index, on every core. The worker has loaded the part's cell.
-func (s *search) eachPart(byBlock []blockParts, visit func(w *worker, index int, p part)) {
+// meshOfParts returns the mesh whose cells are the parts, of which there are so many.
+func (s *search) meshOfParts(op string, byBlock []blockParts, count int) mesh.Mesh {
 	m := s.Mesh()
+	if count == m.N {
+		return *m
+	}
+	breaks := cpu.Unzeroed(count + 1)
+	breaks[count] = m.Hi
 	s.blocks.Each(func(b parallel.Block) {
-		s.withRows(b, func(w *worker) {
-			found := byBlock[b.Index]
-			p := part{hi: m.Break(b.From), cell: b.From}
-			for k, negative := range found.negative {
-				p.lo, p.hi, p.negative = p.hi, m.Break(p.cell+1), negative
-				endsAtCut := len(found.cuts) > 0 && found.cuts[0] < p.hi
-				if endsAtCut {
-					p.hi, found.cuts = found.cuts[0], found.cuts[1:]
-				}
-				visit(w, found.first+k, p)
-				if !endsAtCut {
-					p.cell++
-				}
-			}
-		})
+		found := &byBlock[b.Index]
+		found.starts(breaks[found.first:][:len(found.negative)], m, b.From)
 	})
+	target, err := mesh.FromBreaks(breaks)
+	fault.Check(op, err)
+	return target
+}
+
+// starts writes the left ends of the parts, given the block's first cell.
+func (p *blockParts) starts(dst []float64, m *mesh.Mesh, cell int) {
+	k := 0
+	for taken := 0; taken < len(p.cuts); k++ {
+		x, cut := m.Break(cell), p.cuts[taken]
+		first, isCut := math.Float64bits(x), 0 // chosen as integers, which takes no branch
+		if bits := math.Float64bits(cut); cut < x {
+			first, isCut = bits, 1
+		}
+		dst[k], taken, cell = math.Float64frombits(first), taken+isCut, cell+1-isCut
+	}
+	for ; k < len(dst); k, cell = k+1, cell+1 {
+		dst[k] = m.Break(cell)
+	}
 }

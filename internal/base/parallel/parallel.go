@@ -51,6 +51,23 @@ func For(n, grain int, body func(from, to int)) {
 	}
 }
 
+// All reports whether test holds on every chunk of For. It starts no more chunks once one has failed.
+func All(n, grain int, test func(from, to int) bool) bool {
+	if !test(0, min(n, grain)) { // most failures show at once, before any core is woken
+		return false
+	}
+	if n <= grain {
+		return true
+	}
+	var failed atomic.Bool
+	For(n-grain, grain, func(from, to int) {
+		if !failed.Load() && !test(grain+from, grain+to) {
+			failed.Store(true)
+		}
+	})
+	return !failed.Load()
+}
+
 // Alone reports whether ForEach would make a single call. Making that call directly saves allocating a closure, which
 // is a fifth of the time of a small operation.
 func Alone(count, n, grain int) bool { return count == 1 && n <= grain }

@@ -56,9 +56,9 @@ func setSum(dst engine.Rows, operands []engine.Operand, member, from, to int) (u
 			out[i] = 0 + weight*a // as a sum from zero would, this turns −0 into 0
 		}
 	case 2:
-		weightA, weightB, b := operands[0].Weight, operands[1].Weight, in[1][:len(out)]
-		for i, a := range in[0][:len(out)] {
-			out[i] = 0 + weightA*a + weightB*b[i]
+		weightA, weightB, a, b := operands[0].Weight, operands[1].Weight, in[0][:len(out)], in[1][:len(out)]
+		for i := uint(weightedVectors(out, a, b, weightA, weightB)); i < uint(len(out)); i++ {
+			out[i] = 0 + weightA*a[i] + weightB*b[i]
 		}
 	}
 	return used

@@ -37,7 +37,7 @@ func (Engine) Resample(dst engine.Rows, target mesh.Mesh, first int, src engine.
 // cells, zeroes cells outside the source, and lists the rest in c. The search of the source starts at cell. It returns
 // the number of cuts and the source cell reached.
 func (c *cuts) find(dst *engine.Rows, from int, breaks []float64, src *engine.Rows, source *mesh.Mesh, cell int) (n, reached int) {
-	if n = c.findVectors(dst.Width, from, breaks, source); n > 0 {
+	if n = c.findVectors(dst.Width, from, breaks, source, cell); n > 0 {
 		cell, from, breaks = c.source[n-1]/dst.Width, from+n, breaks[n:]
 	}
 	left, right, x0 := source.Break(cell), source.Break(cell+1), breaks[0]

@@ -34,6 +34,21 @@ func scaledAbsVectors(y []float64, scale float64, x []float64) (done int) {
 	return done
 }
 
+func weightedVectors(out, a, b []float64, ofA, ofB float64) (done int) {
+	if done = streamed(out); done > 0 {
+		streamWeighted(&out[0], &a[:done][0], &b[:done][0], done, ofA, ofB)
+	}
+	return done
+}
+
+func largestVectors(x []float64) (largest float64, done int) {
+	var lanes [4]float64
+	if done = streamed(x); done > 0 {
+		streamLargest(&x[0], done, &lanes)
+	}
+	return max(lanes[0], lanes[1], lanes[2], lanes[3]), done
+}
+
 func addCompensatedVectors(sums, lost, x []float64) (done int) {
 	if done = streamed(x); done > 0 {
 		streamAddCompensated(&sums[:done][0], &lost[:done][0], &x[0], done)

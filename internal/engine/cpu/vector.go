@@ -176,7 +176,11 @@ func innerProduct[P part](x, y []P, isComplex bool, scale float64) complex128 {
 
 // moduli returns the sum of the moduli, or the largest.
 func moduli[P part](x []P, isComplex, largest bool) (result float64) {
-	for i := 0; i < len(x); i++ {
+	i := 0
+	if largest && !isComplex {
+		result, i = largestVectors(doubles(x))
+	}
+	for ; i < len(x); i++ {
 		size := math.Abs(float64(x[i]))
 		if isComplex {
 			i++

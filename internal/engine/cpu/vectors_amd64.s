@@ -1602,20 +1602,20 @@ point:
 	VZEROUPPER
 	RET
 
-// func cutLattice(cuts *int, breaks *float64, n int, first float64, step float64, origin float64, width float64, target float64) int
+// func cutLattice(cuts *int, breaks *float64, n int, width float64, target float64, first float64, step float64, origin float64) int
 // Requires: AVX, AVX2, FMA3
 TEXT ·cutLattice(SB), NOSPLIT, $0-72
+	VBROADCASTSD first+40(FP), Y0
+	VBROADCASTSD step+48(FP), Y1
+	VBROADCASTSD origin+56(FP), Y2
+	VMOVUPD      number1<>+0(SB), Y3
+	VDIVPD       Y1, Y3, Y3
 	MOVQ         cuts+0(FP), AX
 	MOVQ         breaks+8(FP), CX
 	MOVQ         n+16(FP), DX
-	VBROADCASTSD first+24(FP), Y0
-	VBROADCASTSD step+32(FP), Y1
-	VBROADCASTSD origin+40(FP), Y2
-	VBROADCASTSD width+48(FP), Y3
-	VMOVUPD      number1<>+0(SB), Y4
-	VDIVPD       Y1, Y4, Y4
-	VBROADCASTSD target+56(FP), Y5
-	VMULPD       counting<>+0(SB), Y3, Y6
+	VBROADCASTSD width+24(FP), Y4
+	VBROADCASTSD target+32(FP), Y5
+	VMULPD       counting<>+0(SB), Y4, Y6
 	VADDPD       Y6, Y5, Y5
 	XORQ         BX, BX
 
@@ -1626,43 +1626,137 @@ next:
 	VMULPD      number0_5<>+0(SB), Y8, Y9
 	VADDPD      Y9, Y6, Y9
 	VSUBPD      Y2, Y9, Y10
-	VMULPD      Y4, Y10, Y10
+	VMULPD      Y3, Y10, Y10
 	VROUNDPD    $0x09, Y10, Y10
-	VMULPD      Y1, Y10, Y11
-	VADDPD      Y11, Y2, Y11
-	VADDPD      number1<>+0(SB), Y10, Y12
-	VMULPD      Y1, Y12, Y12
+	VSUBPD      Y0, Y10, Y11
+	VMULPD      Y1, Y10, Y12
 	VADDPD      Y12, Y2, Y12
-	VCMPPD      $0x00, Y11, Y6, Y13
-	VCMPPD      $0x00, Y12, Y7, Y14
+	VADDPD      number1<>+0(SB), Y10, Y10
+	VMULPD      Y1, Y10, Y10
+	VADDPD      Y10, Y2, Y10
+	VCMPPD      $0x00, Y12, Y6, Y13
+	VCMPPD      $0x00, Y10, Y7, Y14
 	VANDPD      Y13, Y14, Y13
-	VCMPPD      $0x11, Y11, Y9, Y14
+	VCMPPD      $0x00, number4<>+0(SB), Y4, Y14
+	VANDNPD     Y13, Y14, Y13
+	VCMPPD      $0x11, Y12, Y9, Y14
 	VORPD       Y14, Y13, Y13
-	VMINPD      Y7, Y12, Y7
+	VMINPD      Y7, Y10, Y7
 	VCMPPD      $0x15, Y7, Y9, Y7
 	VORPD       Y7, Y13, Y13
 	VTESTPD     Y13, Y13
 	JNZ         stop
-	VSUBPD      Y0, Y10, Y7
-	VMULPD      Y3, Y7, Y7
+	VMULPD      Y4, Y11, Y7
 	VADDPD      two52<>+0(SB), Y7, Y7
 	VPSUBQ      two52<>+0(SB), Y7, Y7
 	VMOVDQU     Y7, (AX)(BX*8)
 	VADDPD      two52<>+0(SB), Y5, Y7
 	VPSUBQ      two52<>+0(SB), Y7, Y7
 	VMOVDQU     Y7, 512(AX)(BX*8)
-	VSUBPD      Y11, Y6, Y6
+	VSUBPD      Y12, Y6, Y6
 	VMOVUPD     Y6, 1024(AX)(BX*8)
 	VMOVUPD     Y8, 1536(AX)(BX*8)
-	VSUBPD      Y11, Y12, Y6
+	VSUBPD      Y12, Y10, Y6
 	VMOVUPD     Y6, 2048(AX)(BX*8)
-	VFMADD231PD number4<>+0(SB), Y3, Y5
+	VFMADD231PD number4<>+0(SB), Y4, Y5
 	ADDQ        $0x04, BX
 	CMPQ        BX, DX
 	JLT         next
 
 stop:
 	MOVQ BX, ret+64(FP)
+	VZEROUPPER
+	RET
+
+// func cutList(cuts *int, breaks *float64, n int, width float64, target float64, list *float64, cell int, index float64) int
+// Requires: AVX, AVX2, FMA3, POPCNT
+TEXT ·cutList(SB), NOSPLIT, $0-72
+	MOVQ         list+40(FP), AX
+	MOVQ         cell+48(FP), CX
+	VBROADCASTSD index+56(FP), Y0
+	MOVQ         cuts+0(FP), DX
+	MOVQ         breaks+8(FP), BX
+	MOVQ         n+16(FP), SI
+	VBROADCASTSD width+24(FP), Y1
+	VBROADCASTSD target+32(FP), Y2
+	VMULPD       counting<>+0(SB), Y1, Y3
+	VADDPD       Y3, Y2, Y2
+	XORQ         DI, DI
+
+next:
+	VMOVUPD      (BX)(DI*8), Y3
+	VMOVUPD      8(BX)(DI*8), Y4
+	VSUBPD       Y3, Y4, Y5
+	VMULPD       number0_5<>+0(SB), Y5, Y6
+	VADDPD       Y6, Y3, Y6
+	VBROADCASTSD (AX)(CX*8), Y8
+	VBROADCASTSD 8(AX)(CX*8), Y9
+	VMOVAPD      Y0, Y7
+	VBROADCASTSD 8(AX)(CX*8), Y0
+	VCMPPD       $0x1d, Y0, Y6, Y10
+	VBLENDVPD    Y10, Y0, Y8, Y8
+	VBROADCASTSD 16(AX)(CX*8), Y0
+	VBLENDVPD    Y10, Y0, Y9, Y9
+	VANDPD       number1<>+0(SB), Y10, Y0
+	VADDPD       Y0, Y7, Y7
+	VBROADCASTSD 16(AX)(CX*8), Y0
+	VCMPPD       $0x1d, Y0, Y6, Y10
+	VBLENDVPD    Y10, Y0, Y8, Y8
+	VBROADCASTSD 24(AX)(CX*8), Y0
+	VBLENDVPD    Y10, Y0, Y9, Y9
+	VANDPD       number1<>+0(SB), Y10, Y0
+	VADDPD       Y0, Y7, Y7
+	VBROADCASTSD 24(AX)(CX*8), Y0
+	VCMPPD       $0x1d, Y0, Y6, Y10
+	VBLENDVPD    Y10, Y0, Y8, Y8
+	VBROADCASTSD 32(AX)(CX*8), Y0
+	VBLENDVPD    Y10, Y0, Y9, Y9
+	VANDPD       number1<>+0(SB), Y10, Y0
+	VADDPD       Y0, Y7, Y7
+	VBROADCASTSD 32(AX)(CX*8), Y0
+	VCMPPD       $0x1d, Y0, Y6, Y10
+	VBLENDVPD    Y10, Y0, Y8, Y8
+	VBROADCASTSD 40(AX)(CX*8), Y0
+	VBLENDVPD    Y10, Y0, Y9, Y9
+	VANDPD       number1<>+0(SB), Y10, Y0
+	VADDPD       Y0, Y7, Y7
+	VPERMPD      $0xff, Y6, Y10
+	VPERMPD      $0xff, Y7, Y0
+	VCMPPD       $0x1d, 8(AX)(CX*8), Y10, Y10
+	VMOVMSKPD    Y10, R8
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	VCMPPD       $0x00, Y8, Y3, Y10
+	VCMPPD       $0x00, Y9, Y4, Y11
+	VANDPD       Y10, Y11, Y10
+	VCMPPD       $0x00, number4<>+0(SB), Y1, Y11
+	VANDNPD      Y10, Y11, Y10
+	VCMPPD       $0x11, Y8, Y6, Y11
+	VORPD        Y11, Y10, Y10
+	VMINPD       Y4, Y9, Y4
+	VCMPPD       $0x15, Y4, Y6, Y4
+	VORPD        Y4, Y10, Y10
+	VTESTPD      Y10, Y10
+	JNZ          stop
+	VMULPD       Y1, Y7, Y4
+	VADDPD       two52<>+0(SB), Y4, Y4
+	VPSUBQ       two52<>+0(SB), Y4, Y4
+	VMOVDQU      Y4, (DX)(DI*8)
+	VADDPD       two52<>+0(SB), Y2, Y4
+	VPSUBQ       two52<>+0(SB), Y4, Y4
+	VMOVDQU      Y4, 512(DX)(DI*8)
+	VSUBPD       Y8, Y3, Y3
+	VMOVUPD      Y3, 1024(DX)(DI*8)
+	VMOVUPD      Y5, 1536(DX)(DI*8)
+	VSUBPD       Y8, Y9, Y3
+	VMOVUPD      Y3, 2048(DX)(DI*8)
+	VFMADD231PD  number4<>+0(SB), Y1, Y2
+	ADDQ         $0x04, DI
+	CMPQ         DI, SI
+	JLT          next
+
+stop:
+	MOVQ DI, ret+64(FP)
 	VZEROUPPER
 	RET
 
@@ -2298,6 +2392,97 @@ next:
 	ADDQ       $0x10, BX
 	CMPQ       BX, DX
 	JLT        next
+	VZEROUPPER
+	RET
+
+// func streamWeighted(out *float64, a *float64, b *float64, n int, ofA float64, ofB float64)
+// Requires: AVX, MMX+
+TEXT ·streamWeighted(SB), NOSPLIT, $0-48
+	MOVQ         out+0(FP), AX
+	MOVQ         a+8(FP), CX
+	MOVQ         b+16(FP), DX
+	VBROADCASTSD ofA+32(FP), Y0
+	VBROADCASTSD ofB+40(FP), Y1
+	MOVQ         n+24(FP), BX
+	XORQ         SI, SI
+
+next:
+	PREFETCHT0 2048(CX)(SI*8)
+	PREFETCHT0 2112(CX)(SI*8)
+	PREFETCHT0 2048(DX)(SI*8)
+	PREFETCHT0 2112(DX)(SI*8)
+	VMULPD     (CX)(SI*8), Y0, Y2
+	VADDPD     number0<>+0(SB), Y2, Y2
+	VMULPD     (DX)(SI*8), Y1, Y3
+	VADDPD     Y3, Y2, Y2
+	VMOVUPD    Y2, (AX)(SI*8)
+	VMULPD     32(CX)(SI*8), Y0, Y2
+	VADDPD     number0<>+0(SB), Y2, Y2
+	VMULPD     32(DX)(SI*8), Y1, Y3
+	VADDPD     Y3, Y2, Y2
+	VMOVUPD    Y2, 32(AX)(SI*8)
+	VMULPD     64(CX)(SI*8), Y0, Y2
+	VADDPD     number0<>+0(SB), Y2, Y2
+	VMULPD     64(DX)(SI*8), Y1, Y3
+	VADDPD     Y3, Y2, Y2
+	VMOVUPD    Y2, 64(AX)(SI*8)
+	VMULPD     96(CX)(SI*8), Y0, Y2
+	VADDPD     number0<>+0(SB), Y2, Y2
+	VMULPD     96(DX)(SI*8), Y1, Y3
+	VADDPD     Y3, Y2, Y2
+	VMOVUPD    Y2, 96(AX)(SI*8)
+	ADDQ       $0x10, SI
+	CMPQ       SI, BX
+	JLT        next
+	VZEROUPPER
+	RET
+
+// func streamLargest(a *float64, n int, lanes *[4]float64)
+// Requires: AVX, MMX+
+TEXT ·streamLargest(SB), NOSPLIT, $0-24
+	MOVQ    a+0(FP), AX
+	VMOVUPD number0<>+0(SB), Y0
+	VMOVUPD number0<>+0(SB), Y1
+	VMOVUPD number0<>+0(SB), Y2
+	VMOVUPD number0<>+0(SB), Y3
+	VMOVUPD number0<>+0(SB), Y4
+	MOVQ    n+8(FP), CX
+	XORQ    DX, DX
+
+next:
+	PREFETCHT0 2048(AX)(DX*8)
+	PREFETCHT0 2112(AX)(DX*8)
+	VMOVUPD    signBit<>+0(SB), Y5
+	VANDNPD    (AX)(DX*8), Y5, Y5
+	VMAXPD     Y5, Y0, Y0
+	VCMPPD     $0x03, Y5, Y5, Y5
+	VORPD      Y5, Y4, Y4
+	VMOVUPD    signBit<>+0(SB), Y5
+	VANDNPD    32(AX)(DX*8), Y5, Y5
+	VMAXPD     Y5, Y1, Y1
+	VCMPPD     $0x03, Y5, Y5, Y5
+	VORPD      Y5, Y4, Y4
+	VMOVUPD    signBit<>+0(SB), Y5
+	VANDNPD    64(AX)(DX*8), Y5, Y5
+	VMAXPD     Y5, Y2, Y2
+	VCMPPD     $0x03, Y5, Y5, Y5
+	VORPD      Y5, Y4, Y4
+	VMOVUPD    signBit<>+0(SB), Y5
+	VANDNPD    96(AX)(DX*8), Y5, Y5
+	VMAXPD     Y5, Y3, Y3
+	VCMPPD     $0x03, Y5, Y5, Y5
+	VORPD      Y5, Y4, Y4
+	ADDQ       $0x10, DX
+	CMPQ       DX, CX
+	JLT        next
+	VMAXPD     Y1, Y0, Y0
+	VMAXPD     Y2, Y0, Y0
+	VMAXPD     Y3, Y0, Y0
+	VORPD      Y4, Y0, Y0
+	VMOVUPD    signBit<>+0(SB), Y1
+	VANDNPD    Y0, Y1, Y0
+	MOVQ       lanes+16(FP), AX
+	VMOVUPD    Y0, (AX)
 	VZEROUPPER
 	RET
 

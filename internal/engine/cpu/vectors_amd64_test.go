@@ -227,6 +227,9 @@ func TestElementwiseLoopsAgreeToTheBit(t *testing.T) {
 			columnSums{dst[:n], dst[n:]}.addRows(rows, n+3, n, factors)
 			return nil
 		})
+		agree(t, "weighted sum", n, 0, func(dst []float64) error {
+			return Engine{}.Sum(rowsOf(dst, 1), []engine.Operand{{Rows: rowsOf(a, 1), Weight: -0.5}, {Rows: rowsOf(b, 1), Weight: 4}})
+		})
 		agree(t, "scaled modulus", n, 0, func(dst []float64) error {
 			scaledAbs[float64](-0.3, false)(dst, a)
 			return nil
@@ -249,6 +252,10 @@ func TestReductionsAgree(t *testing.T) {
 			return nil
 		})
 		spoil(random, a, 60, append(awkward, 9, 9, 9)...)
+		agree(t, "largest", 2, 0, func(dst []float64) error {
+			dst[0], dst[1] = moduli(a, false, true), moduli(b, false, true)
+			return nil
+		})
 		agree(t, "maximum", 2, 0, func(dst []float64) error {
 			best := make([]running, 1)
 			best[0].Sum = math.Inf(-1)

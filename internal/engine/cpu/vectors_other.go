@@ -23,7 +23,7 @@ func pairRunVectors(_, _, _ []float64, _, _, _ int) bool                        
 func (*filterState) sweepFused(_ *engine.System, _, _ []float64, _, _ int) bool         { return false }
 func latticeVectors(_ []float64, _ *mesh.Mesh, _ int) (done int)                        { return 0 }
 func divideVectors(_ []float64, _ int, _ []float64) (done int)                          { return 0 }
-func (*cuts) findVectors(_, _ int, _ []float64, _ *mesh.Mesh) (done int)                { return 0 }
+func (*cuts) findVectors(_, _ int, _ []float64, _ *mesh.Mesh, _ int) (done int)         { return 0 }
 func (*cuts) restrictVectors(_, _ *engine.Rows, _ int, _ []float64) (done int)          { return 0 }
 func streamed([]float64) int                                                            { return 0 }
 func operateVectors(_ fold.Op, _, _, _ []float64) (done int)                            { return 0 }
@@ -37,3 +37,5 @@ func leadingBelow([]float64, float64) (count int)                               
 func hermiteVectors(_, _, _, _ []float64) (squares float64, done int)                   { return 0, 0 }
 func tensorVectors(_ []float64, _ [][]float64, _ *Probe) (done int)                     { return 0 }
 func combineVectors(_, _ []float64, _ int, _ []float64) (done int)                      { return 0 }
+func weightedVectors(_, _, _ []float64, _, _ float64) (done int)                        { return 0 }
+func largestVectors([]float64) (largest float64, done int)                              { return 0, 0 }

@@ -157,7 +157,12 @@ func contractCubic3Far(rows *float64, n int, coeffs *float64, plan **int)
 // cutLattice lists up to n cells as cuts of a mesh's formula, and counts them. The first one's row starts at target.
 //
 //go:noescape
-func cutLattice(cuts *int, breaks *float64, n int, first float64, step float64, origin float64, width float64, target float64) int
+func cutLattice(cuts *int, breaks *float64, n int, width float64, target float64, first float64, step float64, origin float64) int
+
+// cutList is cutLattice for listed breakpoints. It starts at a cell, given twice, and reads up to n+1 breakpoints beyond it.
+//
+//go:noescape
+func cutList(cuts *int, breaks *float64, n int, width float64, target float64, list *float64, cell int, index float64) int
 
 // restrictCubics does n cuts as restrictCubic does.
 //
@@ -228,6 +233,16 @@ func streamDiv(out *float64, a *float64, b *float64, n int)
 //
 //go:noescape
 func streamScaledAbs(out *float64, a *float64, n int, scale float64)
+
+// streamWeighted writes n values of 0 + ofA·a + ofB·b.
+//
+//go:noescape
+func streamWeighted(out *float64, a *float64, b *float64, n int, ofA float64, ofB float64)
+
+// streamLargest sets each lane to the largest of its share of n values of |a|, or to NaN.
+//
+//go:noescape
+func streamLargest(a *float64, n int, lanes *[4]float64)
 
 // streamAddCompensated adds n values to as many sums, and the rounding errors to lost.
 //

@@ -47,6 +47,7 @@ func main() {
 		contractCubic(3, far)
 	}
 	cutLattice()
+	cutList()
 	restrictCubics()
 	restrictRows()
 	for height := 1; height <= 4; height++ {
@@ -54,6 +55,8 @@ func main() {
 	}
 	elementwise()
 	streamScaledAbs()
+	streamWeighted()
+	streamLargest()
 	streamAddCompensated()
 	streamSum()
 	streamDot()

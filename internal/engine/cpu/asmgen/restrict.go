@@ -17,26 +17,25 @@ const (
 
 const restrictSignature = "func(dst, src *float64, cuts *int, n int"
 
-// cutLattice guesses each source cell by a multiply and a floor. It stops at a wrong guess, or at a cell that is not cut.
-func cutLattice() {
-	text("cutLattice", "func(cuts *int, breaks *float64, n int, first, step, origin, width, target float64) int",
-		"lists up to n cells as cuts of a mesh's formula, and counts them. The first one's row starts at target.")
+// listCuts emits a loop over the target cells, four at a time, for which guess gives the source cells and their ends.
+// It stops at a wrong guess, or at a cell that is not cut, unless it is a cubic: the closed form copies those exactly.
+func listCuts(guess func(mid reg.VecVirtual) (cell, left, right reg.VecVirtual)) {
 	cuts, breaks, n, i := param("cuts"), param("breaks"), param("n"), build.GP64()
-	first, step, origin, width := broadcastParam("first"), broadcastParam("step"), broadcastParam("origin"), broadcastParam("width")
-	density, target := into(build.VDIVPD, step, load(number(1))), plus(broadcastParam("target"), times(width, counting()))
+	width := broadcastParam("width")
+	target := plus(broadcastParam("target"), times(width, counting()))
 	build.XORQ(i, i)
 	build.Label("next")
 	x0, x1 := load(element(breaks, i, 0)), load(element(breaks, i, 8))
 	length := minus(x1, x0)
 	mid := plus(x0, times(length, number(0.5)))
-	index := floor(times(minus(mid, origin), density))
-	left, right := plus(origin, times(index, step)), plus(origin, times(plus(index, number(1)), step))
+	cell, left, right := guess(mid)
 	wrong := into(build.VANDPD, compare(x0, equal, left), compare(x1, equal, right))
+	build.VANDNPD(wrong, compare(width, equal, number(4)), wrong)
 	build.VORPD(compare(mid, less, left), wrong, wrong)
 	build.VORPD(compare(mid, notLess, into(build.VMINPD, x1, right)), wrong, wrong)
 	build.VTESTPD(wrong, wrong)
 	build.JNZ(operand.LabelRef("stop"))
-	build.VMOVDQU(whole(times(minus(index, first), width)), element(cuts, i, sourceAt))
+	build.VMOVDQU(whole(times(cell, width)), element(cuts, i, sourceAt))
 	build.VMOVDQU(whole(target), element(cuts, i, targetAt))
 	build.VMOVUPD(minus(x0, left), element(cuts, i, startAt))
 	build.VMOVUPD(length, element(cuts, i, lengthAt))
@@ -48,6 +47,46 @@ func cutLattice() {
 	build.Label("stop")
 	build.Store(i, build.ReturnIndex(0))
 	finish()
+}
+
+const cutSignature = "func(cuts *int, breaks *float64, n int, width, target float64"
+
+// cutLattice guesses each source cell by a multiply and a floor.
+func cutLattice() {
+	text("cutLattice", cutSignature+", first, step, origin float64) int",
+		"lists up to n cells as cuts of a mesh's formula, and counts them. The first one's row starts at target.")
+	first, step, origin := broadcastParam("first"), broadcastParam("step"), broadcastParam("origin")
+	density := into(build.VDIVPD, step, load(number(1)))
+	listCuts(func(mid reg.VecVirtual) (cell, left, right reg.VecVirtual) {
+		index := floor(times(minus(mid, origin), density))
+		return minus(index, first), plus(origin, times(index, step)), plus(origin, times(plus(index, number(1)), step))
+	})
+}
+
+// cutList finds the source cells among the next five, by comparing each middle with the four breakpoints between them.
+func cutList() {
+	text("cutList", cutSignature+", list *float64, cell int, index float64) int",
+		"is cutLattice for listed breakpoints. It starts at a cell, given twice, and reads up to n+1 breakpoints beyond it.")
+	list, from, index := param("list"), param("cell"), broadcastParam("index")
+	listCuts(func(mid reg.VecVirtual) (cell, left, right reg.VecVirtual) {
+		cell, left, right = build.YMM(), broadcast(element(list, from, 0)), broadcast(element(list, from, 8))
+		build.VMOVAPD(index, cell)
+		for k := 1; k <= 4; k++ {
+			end := broadcast(element(list, from, 8*k))
+			past := compare(mid, atLeast, end)
+			build.VBLENDVPD(past, end, left, left)
+			build.VBLENDVPD(past, broadcast(element(list, from, 8*k+8)), right, right)
+			build.VADDPD(into(build.VANDPD, number(1), past), cell, cell)
+		}
+		const lastLane = operand.U8(0xff)
+		lastMid, passed := build.YMM(), build.GP64()
+		build.VPERMPD(lastLane, mid, lastMid)
+		build.VPERMPD(lastLane, cell, index)
+		build.VMOVMSKPD(compare(lastMid, atLeast, element(list, from, 8)), passed.As32())
+		build.POPCNTL(passed.As32(), passed.As32())
+		build.ADDQ(passed, from)
+		return cell, left, right
+	})
 }
 
 // cutWindows returns the centres, from −1 to 1, and the relative widths of four cuts.

@@ -70,6 +70,30 @@ func streamScaledAbs() {
 	finish()
 }
 
+func streamWeighted() {
+	text("streamWeighted", "func(out, a, b *float64, n int, ofA, ofB float64)", "writes n values of 0 + ofA·a + ofB·b.")
+	out, a, b, ofA, ofB := param("out"), param("a"), param("b"), broadcastParam("ofA"), broadcastParam("ofB")
+	stream(func(_ int, at func(reg.Register) operand.Mem) {
+		build.VMOVUPD(plus(plus(times(ofA, at(a)), number(0)), times(ofB, at(b))), at(out))
+	}, a, b)
+	finish()
+}
+
+func streamLargest() {
+	text("streamLargest", "func(a *float64, n int, lanes *[4]float64)", "sets each lane to the largest of its share of n values of |a|, or to NaN.")
+	a, largest, invalid := param("a"), zeros(streamVectors), zeros(1)[0]
+	stream(func(v int, at func(reg.Register) operand.Mem) {
+		x := absolute(at(a))
+		build.VMAXPD(x, largest[v], largest[v])
+		build.VORPD(compare(x, unordered, x), invalid, invalid)
+	}, a)
+	for _, other := range largest[1:] {
+		build.VMAXPD(other, largest[0], largest[0])
+	}
+	build.VMOVUPD(absolute(into(build.VORPD, invalid, largest[0])), operand.Mem{Base: param("lanes")})
+	finish()
+}
+
 func streamAddCompensated() {
 	text("streamAddCompensated", "func(sums, lost, a *float64, n int)", "adds n values to as many sums, and the rounding errors to lost.")
 	sums, lost, a := param("sums"), param("lost"), param("a")
