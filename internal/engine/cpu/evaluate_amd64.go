@@ -13,6 +13,9 @@ import (
 // batch is how many points are located before any is evaluated. The assembly knows the layouts below: see asmgen.
 const batch = 128
 
+// Rows up to unrolledWidth have a loop of their own. Longer ones are evaluated at inThrees points at once.
+const unrolledWidth, inThrees = 4, 3 * 4
+
 // places says where each point of a batch lies.
 type places struct {
 	offset  [batch]int     // of its row, in bytes
@@ -60,10 +63,43 @@ func (p *places) locate(points, room []float64, m *mesh.Mesh, l *locator, outsid
 	case mesh.EvenList:
 		locateEvenList(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks[0])
 	default:
-		m.List.SearchAll(p.offset[:n], points)
-		locateFound(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks[0])
+		p.search(points, m.List, l)
 	}
 	return points
+}
+
+// search is locate on an uneven mesh.
+func (p *places) search(points []float64, list *mesh.List, l *locator) {
+	const fewCells, fewMisses = 16, 4
+	n, cells, breaks := len(points), len(list.Breaks)-1, &list.Breaks[0]
+	if cells <= fewCells {
+		done := 0
+		if cells > 1 && n >= 16 { // the last sixteen may overlap those before
+			countBreaks(&p.offset[0], &points[0], n&^15, &list.Breaks[1], cells-1)
+			countBreaks(&p.offset[n-16], &points[n-16], 16, &list.Breaks[1], cells-1)
+			done = n
+		}
+		list.SearchAll(p.offset[done:n], points[done:])
+		locateFound(&p.offset[0], &points[0], n, &l.keepFrom, breaks)
+		return
+	}
+	buckets := list.Buckets()
+	lookUpBuckets(&p.offset[0], &points[0], n, &buckets.First[0], l.lo, buckets.Density, float64(len(buckets.First)-2), cells-3)
+	p.allKept = [4]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+	for i, misses := 0, 1; ; misses++ {
+		if i = locateNear(&p.offset[0], &points[0], n, &l.keepFrom, breaks, i); i == n {
+			return
+		}
+		// A bucket was crowded. If many are, all the remaining points are searched.
+		found := p.offset[i : i+4]
+		if misses == fewMisses {
+			found = p.offset[i:n]
+		}
+		list.SearchAll(found, points[i:])
+		for k, cell := range found {
+			found[k] = min(cell, cells-3)
+		}
+	}
 }
 
 func (p *places) keepsAll() bool { return p.allKept[0]&p.allKept[1]&p.allKept[2]&p.allKept[3] != 0 }
@@ -75,8 +111,17 @@ func evaluateVectors(dst *engine.Rows, xs []float64, src *engine.Rows, m *mesh.M
 	}
 	l := locatorOf(m, src.Width, outside)
 	var p places
+	length, mayStay := batch, false
+	if src.Width > unrolledWidth {
+		length -= batch % inThrees
+	}
 	for len(xs)-done >= 4 {
-		n := min(batch, (len(xs)-done)&^3)
+		if mayStay {
+			if done += evaluateInCell(dst.Host[done:], xs[done:], src, m); len(xs)-done < 4 {
+				break
+			}
+		}
+		n := min(length, (len(xs)-done)&^3)
 		points := p.locate(xs[done:done+n], dst.Host[done:], m, &l, outside)
 		for j := range dst.Members() {
 			member, values := src, dst.Host[j*dst.Stride+done:][:n]
@@ -90,9 +135,26 @@ func evaluateVectors(dst *engine.Rows, xs []float64, src *engine.Rows, m *mesh.M
 				p.evaluateWithOutside(values, points, member, m, outside)
 			}
 		}
+		// Points that have stayed in one cell for half a batch are probably sorted.
+		mayStay = dst.Members() == 1 && src.Width > 1 && p.offset[n/2] == p.offset[n-1] && p.offset[n/2] == p.offset[3*n/4]
 		done += n
 	}
 	return done
+}
+
+// evaluateInCell evaluates leading points that lie in the first one's cell, and returns how many it did.
+func evaluateInCell(dst, xs []float64, src *engine.Rows, m *mesh.Mesh) (done int) {
+	const together = 16
+	if len(xs) < together {
+		return 0
+	}
+	cell, _ := m.Locate(xs[0])
+	left, right := m.Break(cell), m.Break(cell+1)
+	limit := right
+	if right == 0 && m.Level < 0 {
+		limit = 0x1p-1000 * left // any nearer, and Locate's scaled x may underflow into the next cell
+	}
+	return clenshawInCell(&dst[0], &xs[0], len(xs)&^(together-1), &src.Row(cell)[0], &legendre.Steps[0].Rise, src.Width, left, right-left, limit)
 }
 
 // evaluateWithOutside is evaluate for a batch in which some points lie outside, where the value need not be zero.
@@ -128,7 +190,13 @@ func (p *places) evaluate(dst []float64, src *engine.Rows) {
 		clenshaw4(out, len(dst), rows, at, steps)
 	default:
 		p.prefetch(len(dst), src)
-		clenshaw(out, len(dst), rows, at, steps, src.Width)
+		done := len(dst) - len(dst)%inThrees
+		if done > 0 {
+			clenshawInThrees(out, done, rows, at, steps, src.Width)
+		}
+		if done < len(dst) {
+			clenshaw(&dst[done], len(dst)-done, rows, &p.offset[done], steps, src.Width)
+		}
 	}
 }
 

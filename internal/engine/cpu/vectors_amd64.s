@@ -166,66 +166,66 @@ TEXT ·locateEvenList(SB), NOSPLIT, $0-40
 	XORQ         DI, DI
 
 next:
-	PREFETCHT0   2048(CX)(DI*8)
-	VMOVUPD      (CX)(DI*8), Y4
-	VBROADCASTSD (DX), Y5
-	VCMPPD       $0x15, Y5, Y4, Y5
-	VBROADCASTSD 8(DX), Y10
-	VCMPPD       $0x1a, Y10, Y4, Y10
-	VANDPD       Y5, Y10, Y5
-	VMOVUPD      Y5, 2048(AX)(DI*8)
-	VANDPD       Y5, Y0, Y0
-	VSUBPD       Y3, Y4, Y5
-	VMULPD       Y1, Y5, Y5
-	VROUNDPD     $0x09, Y5, Y5
-	VMAXPD       number0<>+0(SB), Y5, Y5
-	VMINPD       Y2, Y5, Y5
-	VADDPD       two52<>+0(SB), Y5, Y10
-	VPSUBQ       two52<>+0(SB), Y10, Y10
-	VMOVDQU      Y10, (AX)(DI*8)
-	MOVQ         (AX)(DI*8), R8
-	MOVQ         8(AX)(DI*8), R9
-	MOVQ         16(AX)(DI*8), R10
-	MOVQ         24(AX)(DI*8), R11
-	VMOVUPD      (BX)(R8*8), X6
-	VINSERTF128  $0x01, (BX)(R10*8), Y6, Y6
-	VMOVUPD      (BX)(R9*8), X7
-	VINSERTF128  $0x01, (BX)(R11*8), Y7, Y7
-	VUNPCKLPD    Y7, Y6, Y10
-	VUNPCKHPD    Y7, Y6, Y11
-	VMOVAPD      Y10, Y10
-	VMOVAPD      Y11, Y11
-	VCMPPD       $0x11, Y10, Y4, Y12
-	VCMPPD       $0x1d, Y11, Y4, Y13
-	VORPD        Y12, Y13, Y14
-	VTESTPD      Y14, Y14
-	JZ           found
-	VANDPD       number1<>+0(SB), Y12, Y10
-	VSUBPD       Y10, Y5, Y5
-	VANDPD       number1<>+0(SB), Y13, Y10
-	VADDPD       Y10, Y5, Y5
-	VMAXPD       number0<>+0(SB), Y5, Y5
-	VMINPD       Y2, Y5, Y5
-	VADDPD       two52<>+0(SB), Y5, Y10
-	VPSUBQ       two52<>+0(SB), Y10, Y10
-	VMOVDQU      Y10, (AX)(DI*8)
-	MOVQ         (AX)(DI*8), R8
-	MOVQ         8(AX)(DI*8), R9
-	MOVQ         16(AX)(DI*8), R10
-	MOVQ         24(AX)(DI*8), R11
-	VMOVUPD      (BX)(R8*8), X8
-	VINSERTF128  $0x01, (BX)(R10*8), Y8, Y8
-	VMOVUPD      (BX)(R9*8), X9
-	VINSERTF128  $0x01, (BX)(R11*8), Y9, Y9
-	VUNPCKLPD    Y9, Y8, Y10
-	VUNPCKHPD    Y9, Y8, Y11
-	VMOVAPD      Y10, Y10
-	VMOVAPD      Y11, Y11
+	PREFETCHT0     2048(CX)(DI*8)
+	VMOVUPD        (CX)(DI*8), Y4
+	VBROADCASTSD   (DX), Y5
+	VCMPPD         $0x15, Y5, Y4, Y5
+	VBROADCASTSD   8(DX), Y6
+	VCMPPD         $0x1a, Y6, Y4, Y6
+	VANDPD         Y5, Y6, Y5
+	VMOVUPD        Y5, 2048(AX)(DI*8)
+	VANDPD         Y5, Y0, Y0
+	VSUBPD         Y3, Y4, Y5
+	VMULPD         Y1, Y5, Y5
+	VROUNDPD       $0x09, Y5, Y5
+	VMAXPD         number0<>+0(SB), Y5, Y5
+	VMINPD         Y2, Y5, Y5
+	VADDPD         two52<>+0(SB), Y5, Y6
+	VPSUBQ         two52<>+0(SB), Y6, Y6
+	VMOVDQU        Y6, (AX)(DI*8)
+	MOVQ           (AX)(DI*8), R8
+	MOVQ           8(AX)(DI*8), R9
+	MOVQ           16(AX)(DI*8), R10
+	MOVQ           24(AX)(DI*8), R11
+	VBROADCASTF128 (BX)(R8*8), Y7
+	VINSERTF128    $0x01, (BX)(R10*8), Y7, Y7
+	VBROADCASTF128 (BX)(R9*8), Y8
+	VINSERTF128    $0x01, (BX)(R11*8), Y8, Y8
+	VUNPCKLPD      Y8, Y7, Y6
+	VUNPCKHPD      Y8, Y7, Y7
+	VMOVAPD        Y6, Y6
+	VMOVAPD        Y7, Y7
+	VCMPPD         $0x11, Y6, Y4, Y8
+	VCMPPD         $0x1d, Y7, Y4, Y9
+	VORPD          Y8, Y9, Y10
+	VTESTPD        Y10, Y10
+	JZ             found
+	VANDPD         number1<>+0(SB), Y8, Y6
+	VSUBPD         Y6, Y5, Y5
+	VANDPD         number1<>+0(SB), Y9, Y6
+	VADDPD         Y6, Y5, Y5
+	VMAXPD         number0<>+0(SB), Y5, Y5
+	VMINPD         Y2, Y5, Y5
+	VADDPD         two52<>+0(SB), Y5, Y6
+	VPSUBQ         two52<>+0(SB), Y6, Y6
+	VMOVDQU        Y6, (AX)(DI*8)
+	MOVQ           (AX)(DI*8), R8
+	MOVQ           8(AX)(DI*8), R9
+	MOVQ           16(AX)(DI*8), R10
+	MOVQ           24(AX)(DI*8), R11
+	VBROADCASTF128 (BX)(R8*8), Y7
+	VINSERTF128    $0x01, (BX)(R10*8), Y7, Y7
+	VBROADCASTF128 (BX)(R9*8), Y8
+	VINSERTF128    $0x01, (BX)(R11*8), Y8, Y8
+	VUNPCKLPD      Y8, Y7, Y6
+	VUNPCKHPD      Y8, Y7, Y7
+	VMOVAPD        Y6, Y6
+	VMOVAPD        Y7, Y7
 
 found:
-	VSUBPD       Y10, Y11, Y11
-	VSUBPD       Y10, Y4, Y4
-	VDIVPD       Y11, Y4, Y4
+	VSUBPD       Y6, Y7, Y7
+	VSUBPD       Y6, Y4, Y4
+	VDIVPD       Y7, Y4, Y4
 	VADDPD       Y4, Y4, Y4
 	VSUBPD       number1<>+0(SB), Y4, Y4
 	VMOVUPD      Y4, 1024(AX)(DI*8)
@@ -256,45 +256,199 @@ TEXT ·locateFound(SB), NOSPLIT, $0-40
 	XORQ         SI, SI
 
 next:
-	MOVQ        (AX)(SI*8), DI
-	MOVQ        8(AX)(SI*8), R8
-	MOVQ        16(AX)(SI*8), R9
-	MOVQ        24(AX)(SI*8), R10
-	VMOVUPD     (DX)(DI*8), X4
-	VINSERTF128 $0x01, (DX)(R9*8), Y4, Y4
-	VMOVUPD     (DX)(R8*8), X5
-	VINSERTF128 $0x01, (DX)(R10*8), Y5, Y5
-	VUNPCKLPD   Y5, Y4, Y6
-	VUNPCKHPD   Y5, Y4, Y7
-	VMOVDQU     (AX)(SI*8), Y8
-	VPADDQ      two52<>+0(SB), Y8, Y8
-	VSUBPD      two52<>+0(SB), Y8, Y8
-	PREFETCHT0  2048(CX)(SI*8)
-	VMOVUPD     (CX)(SI*8), Y9
-	VCMPPD      $0x15, Y1, Y9, Y10
-	VCMPPD      $0x1a, Y2, Y9, Y11
-	VANDPD      Y10, Y11, Y10
-	VMOVUPD     Y10, 2048(AX)(SI*8)
-	VANDPD      Y10, Y0, Y0
-	VSUBPD      Y6, Y7, Y7
-	VSUBPD      Y6, Y9, Y6
-	VDIVPD      Y7, Y6, Y6
-	VADDPD      Y6, Y6, Y6
-	VSUBPD      number1<>+0(SB), Y6, Y6
-	VMOVUPD     Y6, 1024(AX)(SI*8)
-	VMULPD      Y3, Y8, Y6
-	VADDPD      two52<>+0(SB), Y6, Y6
-	VPSUBQ      two52<>+0(SB), Y6, Y6
-	VMOVDQU     Y6, (AX)(SI*8)
-	ADDQ        $0x04, SI
-	CMPQ        SI, BX
-	JLT         next
-	VMOVUPD     Y0, 3072(AX)
+	MOVQ           (AX)(SI*8), DI
+	MOVQ           8(AX)(SI*8), R8
+	MOVQ           16(AX)(SI*8), R9
+	MOVQ           24(AX)(SI*8), R10
+	VBROADCASTF128 (DX)(DI*8), Y4
+	VINSERTF128    $0x01, (DX)(R9*8), Y4, Y4
+	VBROADCASTF128 (DX)(R8*8), Y5
+	VINSERTF128    $0x01, (DX)(R10*8), Y5, Y5
+	VUNPCKLPD      Y5, Y4, Y6
+	VUNPCKHPD      Y5, Y4, Y4
+	VMOVUPD        (AX)(SI*8), Y5
+	VPADDQ         two52<>+0(SB), Y5, Y5
+	VSUBPD         two52<>+0(SB), Y5, Y5
+	PREFETCHT0     2048(CX)(SI*8)
+	VMOVUPD        (CX)(SI*8), Y7
+	VCMPPD         $0x15, Y1, Y7, Y8
+	VCMPPD         $0x1a, Y2, Y7, Y9
+	VANDPD         Y8, Y9, Y8
+	VMOVUPD        Y8, 2048(AX)(SI*8)
+	VANDPD         Y8, Y0, Y0
+	VSUBPD         Y6, Y4, Y4
+	VSUBPD         Y6, Y7, Y6
+	VDIVPD         Y4, Y6, Y4
+	VADDPD         Y4, Y4, Y4
+	VSUBPD         number1<>+0(SB), Y4, Y4
+	VMOVUPD        Y4, 1024(AX)(SI*8)
+	VMULPD         Y3, Y5, Y4
+	VADDPD         two52<>+0(SB), Y4, Y4
+	VPSUBQ         two52<>+0(SB), Y4, Y4
+	VMOVDQU        Y4, (AX)(SI*8)
+	ADDQ           $0x04, SI
+	CMPQ           SI, BX
+	JLT            next
+	VMOVUPD        Y0, 3072(AX)
+	VZEROUPPER
+	RET
+
+// func countBreaks(cells *int, xs *float64, n int, breaks *float64, count int)
+// Requires: AVX, AVX2
+TEXT ·countBreaks(SB), NOSPLIT, $0-40
+	MOVQ cells+0(FP), AX
+	MOVQ xs+8(FP), CX
+	MOVQ breaks+24(FP), DX
+	XORQ BX, BX
+
+next:
+	VMOVUPD number0<>+0(SB), Y0
+	VMOVUPD number0<>+0(SB), Y1
+	VMOVUPD number0<>+0(SB), Y2
+	VMOVUPD number0<>+0(SB), Y3
+	MOVQ    count+32(FP), SI
+	VMOVUPD (CX)(BX*8), Y4
+	VMOVUPD 32(CX)(BX*8), Y5
+	VMOVUPD 64(CX)(BX*8), Y6
+	VMOVUPD 96(CX)(BX*8), Y7
+
+breakpoint:
+	VBROADCASTSD -8(DX)(SI*8), Y8
+	VCMPPD       $0x1d, Y8, Y4, Y9
+	VPSUBQ       Y9, Y0, Y0
+	VCMPPD       $0x1d, Y8, Y5, Y9
+	VPSUBQ       Y9, Y1, Y1
+	VCMPPD       $0x1d, Y8, Y6, Y9
+	VPSUBQ       Y9, Y2, Y2
+	VCMPPD       $0x1d, Y8, Y7, Y8
+	VPSUBQ       Y8, Y3, Y3
+	DECQ         SI
+	JNZ          breakpoint
+	VMOVDQU      Y0, (AX)(BX*8)
+	VMOVDQU      Y1, 32(AX)(BX*8)
+	VMOVDQU      Y2, 64(AX)(BX*8)
+	VMOVDQU      Y3, 96(AX)(BX*8)
+	ADDQ         $0x10, BX
+	CMPQ         BX, n+16(FP)
+	JLT          next
+	VZEROUPPER
+	RET
+
+// func lookUpBuckets(cells *int, xs *float64, n int, first *int32, lo float64, density float64, last float64, most int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·lookUpBuckets(SB), NOSPLIT, $0-64
+	MOVQ         cells+0(FP), AX
+	MOVQ         xs+8(FP), CX
+	VBROADCASTSD lo+32(FP), Y0
+	VBROADCASTSD density+40(FP), Y1
+	VBROADCASTSD last+48(FP), Y2
+	MOVQ         n+16(FP), DX
+	XORQ         BX, BX
+
+next:
+	VMOVUPD  (CX)(BX*8), Y3
+	VSUBPD   Y0, Y3, Y3
+	VMULPD   Y1, Y3, Y3
+	VROUNDPD $0x09, Y3, Y3
+	VMAXPD   number0<>+0(SB), Y3, Y3
+	VMINPD   Y2, Y3, Y3
+	VADDPD   two52<>+0(SB), Y3, Y3
+	VPSUBQ   two52<>+0(SB), Y3, Y3
+	VMOVDQU  Y3, (AX)(BX*8)
+	ADDQ     $0x04, BX
+	CMPQ     BX, DX
+	JLT      next
+	MOVQ     first+24(FP), CX
+	MOVQ     most+56(FP), DX
+	MOVQ     n+16(FP), BX
+
+lookUp:
+	MOVQ    -8(AX)(BX*8), SI
+	MOVLQSX (CX)(SI*4), SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	MOVQ    SI, -8(AX)(BX*8)
+	DECQ    BX
+	JNZ     lookUp
+	VZEROUPPER
+	RET
+
+// func locateNear(places *int, xs *float64, n int, locator *float64, breaks *float64, from int) int
+// Requires: AVX, AVX2, MMX+
+TEXT ·locateNear(SB), NOSPLIT, $0-56
+	MOVQ         places+0(FP), AX
+	MOVQ         xs+8(FP), CX
+	MOVQ         locator+24(FP), DX
+	VBROADCASTSD (DX), Y1
+	VBROADCASTSD 8(DX), Y2
+	VBROADCASTSD 40(DX), Y3
+	VBROADCASTSD 72(DX), Y4
+	MOVQ         breaks+32(FP), DX
+	MOVQ         from+40(FP), BX
+	VMOVUPD      3072(AX), Y0
+
+next:
+	PREFETCHT0     2048(CX)(BX*8)
+	VMOVUPD        (CX)(BX*8), Y5
+	VCMPPD         $0x15, Y1, Y5, Y6
+	VCMPPD         $0x1a, Y2, Y5, Y7
+	VANDPD         Y6, Y7, Y6
+	VMOVUPD        Y6, 2048(AX)(BX*8)
+	VANDPD         Y6, Y0, Y0
+	MOVQ           (AX)(BX*8), SI
+	MOVQ           8(AX)(BX*8), DI
+	MOVQ           16(AX)(BX*8), R8
+	MOVQ           24(AX)(BX*8), R9
+	VBROADCASTF128 (DX)(SI*8), Y6
+	VINSERTF128    $0x01, (DX)(R8*8), Y6, Y6
+	VBROADCASTF128 (DX)(DI*8), Y7
+	VINSERTF128    $0x01, (DX)(R9*8), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y8
+	VUNPCKHPD      Y7, Y6, Y6
+	VBROADCASTF128 16(DX)(SI*8), Y7
+	VINSERTF128    $0x01, 16(DX)(R8*8), Y7, Y7
+	VBROADCASTF128 16(DX)(DI*8), Y9
+	VINSERTF128    $0x01, 16(DX)(R9*8), Y9, Y9
+	VUNPCKLPD      Y9, Y7, Y10
+	VUNPCKHPD      Y9, Y7, Y7
+	VCMPPD         $0x1d, Y7, Y5, Y9
+	VCMPPD         $0x11, Y4, Y7, Y11
+	VANDPD         Y9, Y11, Y9
+	VTESTPD        Y9, Y9
+	JNZ            stop
+	VCMPPD         $0x1d, Y6, Y5, Y9
+	VCMPPD         $0x1d, Y10, Y5, Y11
+	VMOVUPD        (AX)(BX*8), Y12
+	VPSUBQ         Y9, Y12, Y12
+	VPSUBQ         Y11, Y12, Y12
+	VPADDQ         two52<>+0(SB), Y12, Y12
+	VSUBPD         two52<>+0(SB), Y12, Y12
+	VBLENDVPD      Y9, Y6, Y8, Y8
+	VBLENDVPD      Y11, Y10, Y8, Y8
+	VBLENDVPD      Y9, Y10, Y6, Y6
+	VBLENDVPD      Y11, Y7, Y6, Y6
+	VSUBPD         Y8, Y6, Y6
+	VSUBPD         Y8, Y5, Y5
+	VDIVPD         Y6, Y5, Y5
+	VADDPD         Y5, Y5, Y5
+	VSUBPD         number1<>+0(SB), Y5, Y5
+	VMOVUPD        Y5, 1024(AX)(BX*8)
+	VMULPD         Y3, Y12, Y5
+	VADDPD         two52<>+0(SB), Y5, Y5
+	VPSUBQ         two52<>+0(SB), Y5, Y5
+	VMOVDQU        Y5, (AX)(BX*8)
+	ADDQ           $0x04, BX
+	CMPQ           BX, n+16(FP)
+	JLT            next
+
+stop:
+	VMOVUPD Y0, 3072(AX)
+	MOVQ    BX, ret+48(FP)
 	VZEROUPPER
 	RET
 
 // func clenshaw1(dst *float64, n int, rows *float64, places *int, steps *float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·clenshaw1(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ rows+16(FP), CX
@@ -304,28 +458,29 @@ TEXT ·clenshaw1(SB), NOSPLIT, $0-40
 	XORQ SI, SI
 
 next:
-	MOVQ        (DX)(SI*8), DI
-	MOVQ        8(DX)(SI*8), R8
-	MOVQ        16(DX)(SI*8), R9
-	MOVQ        24(DX)(SI*8), R10
-	VMOVUPD     1024(DX)(SI*8), Y0
-	VMOVSD      (CX)(DI*1), X1
-	VMOVHPD     (CX)(R8*1), X1, X1
-	VMOVSD      (CX)(R9*1), X2
-	VMOVHPD     (CX)(R10*1), X2, X2
-	VINSERTF128 $0x01, X2, Y1, Y1
-	VCMPPD      $0x03, Y0, Y0, Y0
-	VORPD       Y0, Y1, Y1
-	VANDPD      2048(DX)(SI*8), Y1, Y0
-	VMOVUPD     Y0, (AX)(SI*8)
-	ADDQ        $0x04, SI
-	CMPQ        SI, BX
-	JLT         next
+	MOVQ         (DX)(SI*8), DI
+	MOVQ         8(DX)(SI*8), R8
+	MOVQ         16(DX)(SI*8), R9
+	MOVQ         24(DX)(SI*8), R10
+	VMOVUPD      1024(DX)(SI*8), Y0
+	VBROADCASTSD (CX)(DI*1), Y1
+	VMOVHPD      (CX)(R8*1), X1, X1
+	VBROADCASTSD (CX)(R9*1), Y2
+	VMOVHPD      (CX)(R10*1), X2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VCMPPD       $0x03, Y0, Y0, Y0
+	VORPD        Y0, Y1, Y1
+	PREFETCHT0   2048(AX)(SI*8)
+	VANDPD       2048(DX)(SI*8), Y1, Y0
+	VMOVUPD      Y0, (AX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, BX
+	JLT          next
 	VZEROUPPER
 	RET
 
 // func clenshaw2(dst *float64, n int, rows *float64, places *int, steps *float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·clenshaw2(SB), NOSPLIT, $0-40
 	MOVQ         dst+0(FP), AX
 	MOVQ         rows+16(FP), CX
@@ -337,29 +492,30 @@ TEXT ·clenshaw2(SB), NOSPLIT, $0-40
 	XORQ         SI, SI
 
 next:
-	MOVQ        (DX)(SI*8), DI
-	MOVQ        8(DX)(SI*8), R8
-	MOVQ        16(DX)(SI*8), R9
-	MOVQ        24(DX)(SI*8), R10
-	VMOVUPD     1024(DX)(SI*8), Y1
-	VMOVUPD     (CX)(DI*1), X2
-	VINSERTF128 $0x01, (CX)(R9*1), Y2, Y2
-	VMOVUPD     (CX)(R8*1), X3
-	VINSERTF128 $0x01, (CX)(R10*1), Y3, Y3
-	VUNPCKLPD   Y3, Y2, Y4
-	VUNPCKHPD   Y3, Y2, Y5
-	VMULPD      Y0, Y1, Y1
-	VFMADD231PD Y1, Y5, Y4
-	VANDPD      2048(DX)(SI*8), Y4, Y1
-	VMOVUPD     Y1, (AX)(SI*8)
-	ADDQ        $0x04, SI
-	CMPQ        SI, BX
-	JLT         next
+	MOVQ           (DX)(SI*8), DI
+	MOVQ           8(DX)(SI*8), R8
+	MOVQ           16(DX)(SI*8), R9
+	MOVQ           24(DX)(SI*8), R10
+	VMOVUPD        1024(DX)(SI*8), Y1
+	VBROADCASTF128 (CX)(DI*1), Y2
+	VINSERTF128    $0x01, (CX)(R9*1), Y2, Y2
+	VBROADCASTF128 (CX)(R8*1), Y3
+	VINSERTF128    $0x01, (CX)(R10*1), Y3, Y3
+	VUNPCKLPD      Y3, Y2, Y4
+	VUNPCKHPD      Y3, Y2, Y2
+	VMULPD         Y0, Y1, Y1
+	VFMADD231PD    Y1, Y2, Y4
+	PREFETCHT0     2048(AX)(SI*8)
+	VANDPD         2048(DX)(SI*8), Y4, Y1
+	VMOVUPD        Y1, (AX)(SI*8)
+	ADDQ           $0x04, SI
+	CMPQ           SI, BX
+	JLT            next
 	VZEROUPPER
 	RET
 
 // func clenshaw3(dst *float64, n int, rows *float64, places *int, steps *float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·clenshaw3(SB), NOSPLIT, $0-40
 	MOVQ         dst+0(FP), AX
 	MOVQ         rows+16(FP), CX
@@ -373,37 +529,38 @@ TEXT ·clenshaw3(SB), NOSPLIT, $0-40
 	XORQ         SI, SI
 
 next:
-	MOVQ        (DX)(SI*8), DI
-	MOVQ        8(DX)(SI*8), R8
-	MOVQ        16(DX)(SI*8), R9
-	MOVQ        24(DX)(SI*8), R10
-	VMOVUPD     1024(DX)(SI*8), Y3
-	VMOVUPD     (CX)(DI*1), X4
-	VINSERTF128 $0x01, (CX)(R9*1), Y4, Y4
-	VMOVUPD     (CX)(R8*1), X5
-	VINSERTF128 $0x01, (CX)(R10*1), Y5, Y5
-	VUNPCKLPD   Y5, Y4, Y7
-	VUNPCKHPD   Y5, Y4, Y8
-	VMOVSD      16(CX)(DI*1), X6
-	VMOVHPD     16(CX)(R8*1), X6, X6
-	VMOVSD      16(CX)(R9*1), X4
-	VMOVHPD     16(CX)(R10*1), X4, X4
-	VINSERTF128 $0x01, X4, Y6, Y6
-	VMULPD      Y2, Y3, Y9
-	VFMADD231PD Y9, Y6, Y8
-	VFMADD231PD Y1, Y6, Y7
-	VMULPD      Y0, Y3, Y3
-	VFMADD231PD Y3, Y8, Y7
-	VANDPD      2048(DX)(SI*8), Y7, Y3
-	VMOVUPD     Y3, (AX)(SI*8)
-	ADDQ        $0x04, SI
-	CMPQ        SI, BX
-	JLT         next
+	MOVQ           (DX)(SI*8), DI
+	MOVQ           8(DX)(SI*8), R8
+	MOVQ           16(DX)(SI*8), R9
+	MOVQ           24(DX)(SI*8), R10
+	VMOVUPD        1024(DX)(SI*8), Y3
+	VBROADCASTF128 (CX)(DI*1), Y4
+	VINSERTF128    $0x01, (CX)(R9*1), Y4, Y4
+	VBROADCASTF128 (CX)(R8*1), Y5
+	VINSERTF128    $0x01, (CX)(R10*1), Y5, Y5
+	VUNPCKLPD      Y5, Y4, Y6
+	VUNPCKHPD      Y5, Y4, Y4
+	VBROADCASTSD   16(CX)(DI*1), Y5
+	VMOVHPD        16(CX)(R8*1), X5, X5
+	VBROADCASTSD   16(CX)(R9*1), Y7
+	VMOVHPD        16(CX)(R10*1), X7, X7
+	VINSERTF128    $0x01, X7, Y5, Y5
+	VMULPD         Y2, Y3, Y7
+	VFMADD231PD    Y7, Y5, Y4
+	VFMADD231PD    Y1, Y5, Y6
+	VMULPD         Y0, Y3, Y3
+	VFMADD231PD    Y3, Y4, Y6
+	PREFETCHT0     2048(AX)(SI*8)
+	VANDPD         2048(DX)(SI*8), Y6, Y3
+	VMOVUPD        Y3, (AX)(SI*8)
+	ADDQ           $0x04, SI
+	CMPQ           SI, BX
+	JLT            next
 	VZEROUPPER
 	RET
 
 // func clenshaw4(dst *float64, n int, rows *float64, places *int, steps *float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·clenshaw4(SB), NOSPLIT, $0-40
 	MOVQ         dst+0(FP), AX
 	MOVQ         rows+16(FP), CX
@@ -419,100 +576,413 @@ TEXT ·clenshaw4(SB), NOSPLIT, $0-40
 	XORQ         SI, SI
 
 next:
-	MOVQ        (DX)(SI*8), DI
-	MOVQ        8(DX)(SI*8), R8
-	MOVQ        16(DX)(SI*8), R9
-	MOVQ        24(DX)(SI*8), R10
-	VMOVUPD     1024(DX)(SI*8), Y5
-	VMOVUPD     (CX)(DI*1), X6
-	VINSERTF128 $0x01, (CX)(R9*1), Y6, Y6
-	VMOVUPD     (CX)(R8*1), X7
-	VINSERTF128 $0x01, (CX)(R10*1), Y7, Y7
-	VUNPCKLPD   Y7, Y6, Y10
-	VUNPCKHPD   Y7, Y6, Y11
-	VMOVUPD     16(CX)(DI*1), X8
-	VINSERTF128 $0x01, 16(CX)(R9*1), Y8, Y8
-	VMOVUPD     16(CX)(R8*1), X9
-	VINSERTF128 $0x01, 16(CX)(R10*1), Y9, Y9
-	VUNPCKLPD   Y9, Y8, Y12
-	VUNPCKHPD   Y9, Y8, Y13
-	VMULPD      Y4, Y5, Y14
-	VFMADD231PD Y14, Y13, Y12
-	VFMADD231PD Y3, Y13, Y11
-	VMULPD      Y2, Y5, Y13
-	VFMADD231PD Y13, Y12, Y11
-	VFMADD231PD Y1, Y12, Y10
-	VMULPD      Y0, Y5, Y5
-	VFMADD231PD Y5, Y11, Y10
-	VANDPD      2048(DX)(SI*8), Y10, Y5
-	VMOVUPD     Y5, (AX)(SI*8)
-	ADDQ        $0x04, SI
-	CMPQ        SI, BX
-	JLT         next
+	MOVQ           (DX)(SI*8), DI
+	MOVQ           8(DX)(SI*8), R8
+	MOVQ           16(DX)(SI*8), R9
+	MOVQ           24(DX)(SI*8), R10
+	VMOVUPD        1024(DX)(SI*8), Y5
+	VBROADCASTF128 (CX)(DI*1), Y6
+	VINSERTF128    $0x01, (CX)(R9*1), Y6, Y6
+	VBROADCASTF128 (CX)(R8*1), Y7
+	VINSERTF128    $0x01, (CX)(R10*1), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y8
+	VUNPCKHPD      Y7, Y6, Y6
+	VBROADCASTF128 16(CX)(DI*1), Y7
+	VINSERTF128    $0x01, 16(CX)(R9*1), Y7, Y7
+	VBROADCASTF128 16(CX)(R8*1), Y9
+	VINSERTF128    $0x01, 16(CX)(R10*1), Y9, Y9
+	VUNPCKLPD      Y9, Y7, Y10
+	VUNPCKHPD      Y9, Y7, Y7
+	VMULPD         Y4, Y5, Y9
+	VFMADD231PD    Y9, Y7, Y10
+	VFMADD231PD    Y3, Y7, Y6
+	VMULPD         Y2, Y5, Y7
+	VFMADD231PD    Y7, Y10, Y6
+	VFMADD231PD    Y1, Y10, Y8
+	VMULPD         Y0, Y5, Y5
+	VFMADD231PD    Y5, Y6, Y8
+	PREFETCHT0     2048(AX)(SI*8)
+	VANDPD         2048(DX)(SI*8), Y8, Y5
+	VMOVUPD        Y5, (AX)(SI*8)
+	ADDQ           $0x04, SI
+	CMPQ           SI, BX
+	JLT            next
 	VZEROUPPER
 	RET
 
 // func clenshaw(dst *float64, n int, rows *float64, places *int, steps *float64, width int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·clenshaw(SB), NOSPLIT, $0-48
-	MOVQ dst+0(FP), AX
-	MOVQ rows+16(FP), CX
-	MOVQ places+24(FP), DX
-	MOVQ steps+32(FP), BX
-	MOVQ width+40(FP), SI
-	MOVQ n+8(FP), DI
-	XORQ R8, R8
-
 next:
-	LEAQ        (CX)(SI*8), R9
-	LEAQ        (BX)(SI*8), R10
-	LEAQ        (R10)(SI*8), R10
-	MOVQ        (DX)(R8*8), R11
-	MOVQ        8(DX)(R8*8), R12
-	MOVQ        16(DX)(R8*8), R13
-	MOVQ        24(DX)(R8*8), R14
-	VMOVUPD     1024(DX)(R8*8), Y0
-	VXORPD      Y0, Y0, Y1
-	VXORPD      Y0, Y0, Y2
-	TESTQ       $0x00000001, SI
-	JZ          pairs
-	VMOVSD      -8(R9)(R11*1), X3
-	VMOVHPD     -8(R9)(R12*1), X3, X3
-	VMOVSD      -8(R9)(R13*1), X1
-	VMOVHPD     -8(R9)(R14*1), X1, X1
-	VINSERTF128 $0x01, X1, Y3, Y3
-	VMOVAPD     Y3, Y1
-	SUBQ        $0x08, R9
-	SUBQ        $0x10, R10
+	MOVQ         places+24(FP), AX
+	VMOVUPD      1024(AX), Y0
+	MOVQ         width+40(FP), CX
+	SHLQ         $0x03, CX
+	ADDQ         rows+16(FP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), AX
+	MOVQ         width+40(FP), DI
+	SHLQ         $0x04, DI
+	ADDQ         steps+32(FP), DI
+	TESTQ        $0x00000001, width+40(FP)
+	JZ           even
+	VBROADCASTSD -8(CX)(DX*1), Y1
+	VMOVHPD      -8(CX)(BX*1), X1, X1
+	VBROADCASTSD -8(CX)(SI*1), Y2
+	VMOVHPD      -8(CX)(AX*1), X2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VMOVAPD      Y1, Y1
+	VXORPD       Y0, Y0, Y2
+	SUBQ         $0x08, CX
+	SUBQ         $0x10, DI
+	JMP          pairs
+
+even:
+	VBROADCASTF128 -16(CX)(DX*1), Y2
+	VINSERTF128    $0x01, -16(CX)(SI*1), Y2, Y2
+	VBROADCASTF128 -16(CX)(BX*1), Y3
+	VINSERTF128    $0x01, -16(CX)(AX*1), Y3, Y3
+	VUNPCKLPD      Y3, Y2, Y1
+	VUNPCKHPD      Y3, Y2, Y2
+	VMOVAPD        Y2, Y2
+	VBROADCASTSD   -32(DI), Y3
+	VMOVAPD        Y1, Y1
+	VMULPD         Y3, Y0, Y3
+	VFMADD231PD    Y3, Y2, Y1
+	JMP            passed
 
 pairs:
-	VMOVUPD      -16(R9)(R11*1), X4
-	VINSERTF128  $0x01, -16(R9)(R13*1), Y4, Y4
-	VMOVUPD      -16(R9)(R12*1), X5
-	VINSERTF128  $0x01, -16(R9)(R14*1), Y5, Y5
-	VUNPCKLPD    Y5, Y4, Y6
-	VUNPCKHPD    Y5, Y4, Y7
-	VBROADCASTSD -16(R10), Y8
-	VBROADCASTSD -8(R10), Y9
-	VFMADD231PD  Y9, Y2, Y7
-	VMULPD       Y8, Y0, Y2
-	VFMADD231PD  Y2, Y1, Y7
-	VBROADCASTSD -32(R10), Y2
-	VBROADCASTSD -24(R10), Y8
-	VFMADD231PD  Y8, Y1, Y6
-	VMULPD       Y2, Y0, Y1
-	VFMADD231PD  Y1, Y7, Y6
-	VMOVAPD      Y7, Y2
-	VMOVAPD      Y6, Y1
-	SUBQ         $0x10, R9
-	SUBQ         $0x20, R10
-	CMPQ         R9, CX
-	JHI          pairs
-	VANDPD       2048(DX)(R8*8), Y1, Y0
-	VMOVUPD      Y0, (AX)(R8*8)
-	ADDQ         $0x04, R8
-	CMPQ         R8, DI
-	JLT          next
+	VBROADCASTSD   -16(DI), Y3
+	VBROADCASTSD   -8(DI), Y4
+	VBROADCASTF128 -16(CX)(DX*1), Y5
+	VINSERTF128    $0x01, -16(CX)(SI*1), Y5, Y5
+	VBROADCASTF128 -16(CX)(BX*1), Y6
+	VINSERTF128    $0x01, -16(CX)(AX*1), Y6, Y6
+	VUNPCKLPD      Y6, Y5, Y7
+	VUNPCKHPD      Y6, Y5, Y5
+	VFMADD213PD    Y5, Y4, Y2
+	VMULPD         Y3, Y0, Y3
+	VFMADD231PD    Y3, Y1, Y2
+	VBROADCASTSD   -32(DI), Y3
+	VBROADCASTSD   -24(DI), Y4
+	VFMADD213PD    Y7, Y4, Y1
+	VMULPD         Y3, Y0, Y3
+	VFMADD231PD    Y3, Y2, Y1
+
+passed:
+	SUBQ       $0x10, CX
+	SUBQ       $0x20, DI
+	CMPQ       DI, steps+32(FP)
+	JHI        pairs
+	MOVQ       dst+0(FP), AX
+	MOVQ       places+24(FP), CX
+	PREFETCHT0 2048(AX)
+	VANDPD     2048(CX), Y1, Y0
+	VMOVUPD    Y0, (AX)
+	ADDQ       $0x00000020, dst+0(FP)
+	ADDQ       $0x00000020, places+24(FP)
+	SUBQ       $0x00000004, n+8(FP)
+	JGT        next
+	VZEROUPPER
+	RET
+
+// func clenshawInThrees(dst *float64, n int, rows *float64, places *int, steps *float64, width int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·clenshawInThrees(SB), NOSPLIT, $0-48
+next:
+	MOVQ         places+24(FP), AX
+	VMOVUPD      1024(AX), Y0
+	VMOVUPD      1056(AX), Y1
+	VMOVUPD      1088(AX), Y2
+	MOVQ         width+40(FP), CX
+	SHLQ         $0x03, CX
+	ADDQ         rows+16(FP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         48(AX), R10
+	MOVQ         56(AX), R11
+	MOVQ         64(AX), R12
+	MOVQ         72(AX), R13
+	MOVQ         80(AX), R14
+	MOVQ         88(AX), AX
+	MOVQ         width+40(FP), R15
+	SHLQ         $0x04, R15
+	ADDQ         steps+32(FP), R15
+	TESTQ        $0x00000001, width+40(FP)
+	JZ           even
+	VBROADCASTSD -8(CX)(DX*1), Y3
+	VMOVHPD      -8(CX)(BX*1), X3, X3
+	VBROADCASTSD -8(CX)(SI*1), Y4
+	VMOVHPD      -8(CX)(DI*1), X4, X4
+	VINSERTF128  $0x01, X4, Y3, Y3
+	VMOVAPD      Y3, Y3
+	VXORPD       Y0, Y0, Y4
+	VBROADCASTSD -8(CX)(R8*1), Y5
+	VMOVHPD      -8(CX)(R9*1), X5, X5
+	VBROADCASTSD -8(CX)(R10*1), Y6
+	VMOVHPD      -8(CX)(R11*1), X6, X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VMOVAPD      Y5, Y5
+	VXORPD       Y1, Y1, Y6
+	VBROADCASTSD -8(CX)(R12*1), Y7
+	VMOVHPD      -8(CX)(R13*1), X7, X7
+	VBROADCASTSD -8(CX)(R14*1), Y8
+	VMOVHPD      -8(CX)(AX*1), X8, X8
+	VINSERTF128  $0x01, X8, Y7, Y7
+	VMOVAPD      Y7, Y7
+	VXORPD       Y2, Y2, Y8
+	SUBQ         $0x08, CX
+	SUBQ         $0x10, R15
+	JMP          pairs
+
+even:
+	VBROADCASTF128 -16(CX)(DX*1), Y4
+	VINSERTF128    $0x01, -16(CX)(SI*1), Y4, Y4
+	VBROADCASTF128 -16(CX)(BX*1), Y5
+	VINSERTF128    $0x01, -16(CX)(DI*1), Y5, Y5
+	VUNPCKLPD      Y5, Y4, Y3
+	VUNPCKHPD      Y5, Y4, Y4
+	VMOVAPD        Y4, Y4
+	VBROADCASTF128 -16(CX)(R8*1), Y6
+	VINSERTF128    $0x01, -16(CX)(R10*1), Y6, Y6
+	VBROADCASTF128 -16(CX)(R9*1), Y7
+	VINSERTF128    $0x01, -16(CX)(R11*1), Y7, Y7
+	VUNPCKLPD      Y7, Y6, Y5
+	VUNPCKHPD      Y7, Y6, Y6
+	VMOVAPD        Y6, Y6
+	VBROADCASTF128 -16(CX)(R12*1), Y8
+	VINSERTF128    $0x01, -16(CX)(R14*1), Y8, Y8
+	VBROADCASTF128 -16(CX)(R13*1), Y9
+	VINSERTF128    $0x01, -16(CX)(AX*1), Y9, Y9
+	VUNPCKLPD      Y9, Y8, Y7
+	VUNPCKHPD      Y9, Y8, Y8
+	VMOVAPD        Y8, Y8
+	VBROADCASTSD   -32(R15), Y9
+	VMOVAPD        Y3, Y3
+	VMULPD         Y9, Y0, Y10
+	VFMADD231PD    Y10, Y4, Y3
+	VMOVAPD        Y5, Y5
+	VMULPD         Y9, Y1, Y10
+	VFMADD231PD    Y10, Y6, Y5
+	VMOVAPD        Y7, Y7
+	VMULPD         Y9, Y2, Y9
+	VFMADD231PD    Y9, Y8, Y7
+	JMP            passed
+
+pairs:
+	VBROADCASTSD   -16(R15), Y9
+	VBROADCASTSD   -8(R15), Y10
+	VBROADCASTF128 -16(CX)(DX*1), Y11
+	VINSERTF128    $0x01, -16(CX)(SI*1), Y11, Y11
+	VBROADCASTF128 -16(CX)(BX*1), Y12
+	VINSERTF128    $0x01, -16(CX)(DI*1), Y12, Y12
+	VUNPCKLPD      Y12, Y11, Y13
+	VUNPCKHPD      Y12, Y11, Y11
+	VFMADD213PD    Y11, Y10, Y4
+	VMULPD         Y9, Y0, Y11
+	VFMADD231PD    Y11, Y3, Y4
+	VBROADCASTF128 -16(CX)(R8*1), Y11
+	VINSERTF128    $0x01, -16(CX)(R10*1), Y11, Y11
+	VBROADCASTF128 -16(CX)(R9*1), Y12
+	VINSERTF128    $0x01, -16(CX)(R11*1), Y12, Y12
+	VUNPCKLPD      Y12, Y11, Y14
+	VUNPCKHPD      Y12, Y11, Y11
+	VFMADD213PD    Y11, Y10, Y6
+	VMULPD         Y9, Y1, Y11
+	VFMADD231PD    Y11, Y5, Y6
+	VBROADCASTF128 -16(CX)(R12*1), Y11
+	VINSERTF128    $0x01, -16(CX)(R14*1), Y11, Y11
+	VBROADCASTF128 -16(CX)(R13*1), Y12
+	VINSERTF128    $0x01, -16(CX)(AX*1), Y12, Y12
+	VUNPCKLPD      Y12, Y11, Y15
+	VUNPCKHPD      Y12, Y11, Y11
+	VFMADD213PD    Y11, Y10, Y8
+	VMULPD         Y9, Y2, Y9
+	VFMADD231PD    Y9, Y7, Y8
+	VBROADCASTSD   -32(R15), Y9
+	VBROADCASTSD   -24(R15), Y10
+	VFMADD213PD    Y13, Y10, Y3
+	VMULPD         Y9, Y0, Y11
+	VFMADD231PD    Y11, Y4, Y3
+	VFMADD213PD    Y14, Y10, Y5
+	VMULPD         Y9, Y1, Y11
+	VFMADD231PD    Y11, Y6, Y5
+	VFMADD213PD    Y15, Y10, Y7
+	VMULPD         Y9, Y2, Y9
+	VFMADD231PD    Y9, Y8, Y7
+
+passed:
+	SUBQ       $0x10, CX
+	SUBQ       $0x20, R15
+	CMPQ       R15, steps+32(FP)
+	JHI        pairs
+	MOVQ       dst+0(FP), AX
+	MOVQ       places+24(FP), CX
+	PREFETCHT0 2048(AX)
+	VANDPD     2048(CX), Y3, Y0
+	VMOVUPD    Y0, (AX)
+	PREFETCHT0 2080(AX)
+	VANDPD     2080(CX), Y5, Y0
+	VMOVUPD    Y0, 32(AX)
+	PREFETCHT0 2112(AX)
+	VANDPD     2112(CX), Y7, Y0
+	VMOVUPD    Y0, 64(AX)
+	ADDQ       $0x00000060, dst+0(FP)
+	ADDQ       $0x00000060, places+24(FP)
+	SUBQ       $0x0000000c, n+8(FP)
+	JGT        next
+	VZEROUPPER
+	RET
+
+// func clenshawInCell(dst *float64, xs *float64, n int, rows *float64, steps *float64, width int, left float64, length float64, limit float64) int
+// Requires: AVX, FMA3, MMX+
+TEXT ·clenshawInCell(SB), NOSPLIT, $0-80
+	MOVQ dst+0(FP), AX
+	MOVQ xs+8(FP), CX
+	XORQ DX, DX
+
+next:
+	VMOVUPD      (CX)(DX*8), Y0
+	VMOVUPD      32(CX)(DX*8), Y1
+	VMOVUPD      64(CX)(DX*8), Y2
+	VMOVUPD      96(CX)(DX*8), Y3
+	VBROADCASTSD left+48(FP), Y4
+	VBROADCASTSD limit+64(FP), Y5
+	VCMPPD       $0x11, Y4, Y0, Y6
+	VCMPPD       $0x15, Y5, Y0, Y7
+	VORPD        Y6, Y7, Y6
+	VCMPPD       $0x11, Y4, Y1, Y7
+	VCMPPD       $0x15, Y5, Y1, Y8
+	VORPD        Y7, Y8, Y7
+	VORPD        Y7, Y6, Y6
+	VCMPPD       $0x11, Y4, Y2, Y7
+	VCMPPD       $0x15, Y5, Y2, Y8
+	VORPD        Y7, Y8, Y7
+	VORPD        Y7, Y6, Y6
+	VCMPPD       $0x11, Y4, Y3, Y7
+	VCMPPD       $0x15, Y5, Y3, Y5
+	VORPD        Y7, Y5, Y5
+	VORPD        Y5, Y6, Y6
+	VTESTPD      Y6, Y6
+	JNZ          stop
+	VBROADCASTSD length+56(FP), Y5
+	VBROADCASTSD number1<>+0(SB), Y6
+	VSUBPD       Y4, Y0, Y0
+	VDIVPD       Y5, Y0, Y0
+	VADDPD       Y0, Y0, Y0
+	VSUBPD       Y6, Y0, Y0
+	VSUBPD       Y4, Y1, Y1
+	VDIVPD       Y5, Y1, Y1
+	VADDPD       Y1, Y1, Y1
+	VSUBPD       Y6, Y1, Y1
+	VSUBPD       Y4, Y2, Y2
+	VDIVPD       Y5, Y2, Y2
+	VADDPD       Y2, Y2, Y2
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y4, Y3, Y3
+	VDIVPD       Y5, Y3, Y3
+	VADDPD       Y3, Y3, Y3
+	VSUBPD       Y6, Y3, Y3
+	PREFETCHT0   2048(CX)(DX*8)
+	PREFETCHT0   2048(AX)(DX*8)
+	PREFETCHT0   2112(CX)(DX*8)
+	PREFETCHT0   2112(AX)(DX*8)
+	MOVQ         width+40(FP), BX
+	SHLQ         $0x03, BX
+	ADDQ         rows+24(FP), BX
+	MOVQ         width+40(FP), SI
+	SHLQ         $0x04, SI
+	ADDQ         steps+32(FP), SI
+	TESTQ        $0x00000001, width+40(FP)
+	JZ           even
+	VBROADCASTSD -8(BX), Y10
+	VMOVAPD      Y10, Y4
+	VXORPD       Y0, Y0, Y5
+	VMOVAPD      Y10, Y6
+	VXORPD       Y1, Y1, Y7
+	VMOVAPD      Y10, Y8
+	VXORPD       Y2, Y2, Y9
+	VMOVAPD      Y10, Y10
+	VXORPD       Y3, Y3, Y11
+	SUBQ         $0x08, BX
+	SUBQ         $0x10, SI
+	JMP          pairs
+
+even:
+	VBROADCASTSD -8(BX), Y4
+	VMOVAPD      Y4, Y5
+	VMOVAPD      Y4, Y7
+	VMOVAPD      Y4, Y9
+	VMOVAPD      Y4, Y11
+	VBROADCASTSD -32(SI), Y12
+	VBROADCASTSD -16(BX), Y10
+	VMOVAPD      Y10, Y4
+	VMULPD       Y12, Y0, Y6
+	VFMADD231PD  Y6, Y5, Y4
+	VMOVAPD      Y10, Y6
+	VMULPD       Y12, Y1, Y8
+	VFMADD231PD  Y8, Y7, Y6
+	VMOVAPD      Y10, Y8
+	VMULPD       Y12, Y2, Y13
+	VFMADD231PD  Y13, Y9, Y8
+	VMOVAPD      Y10, Y10
+	VMULPD       Y12, Y3, Y12
+	VFMADD231PD  Y12, Y11, Y10
+	JMP          passed
+
+pairs:
+	VBROADCASTSD -16(SI), Y12
+	VBROADCASTSD -8(SI), Y13
+	VBROADCASTSD -8(BX), Y14
+	VFMADD213PD  Y14, Y13, Y5
+	VMULPD       Y12, Y0, Y15
+	VFMADD231PD  Y15, Y4, Y5
+	VFMADD213PD  Y14, Y13, Y7
+	VMULPD       Y12, Y1, Y15
+	VFMADD231PD  Y15, Y6, Y7
+	VFMADD213PD  Y14, Y13, Y9
+	VMULPD       Y12, Y2, Y15
+	VFMADD231PD  Y15, Y8, Y9
+	VFMADD213PD  Y14, Y13, Y11
+	VMULPD       Y12, Y3, Y12
+	VFMADD231PD  Y12, Y10, Y11
+	VBROADCASTSD -32(SI), Y12
+	VBROADCASTSD -24(SI), Y13
+	VBROADCASTSD -16(BX), Y14
+	VFMADD213PD  Y14, Y13, Y4
+	VMULPD       Y12, Y0, Y15
+	VFMADD231PD  Y15, Y5, Y4
+	VFMADD213PD  Y14, Y13, Y6
+	VMULPD       Y12, Y1, Y15
+	VFMADD231PD  Y15, Y7, Y6
+	VFMADD213PD  Y14, Y13, Y8
+	VMULPD       Y12, Y2, Y15
+	VFMADD231PD  Y15, Y9, Y8
+	VFMADD213PD  Y14, Y13, Y10
+	VMULPD       Y12, Y3, Y12
+	VFMADD231PD  Y12, Y11, Y10
+
+passed:
+	SUBQ    $0x10, BX
+	SUBQ    $0x20, SI
+	CMPQ    SI, steps+32(FP)
+	JHI     pairs
+	VMOVUPD Y4, (AX)(DX*8)
+	VMOVUPD Y6, 32(AX)(DX*8)
+	VMOVUPD Y8, 64(AX)(DX*8)
+	VMOVUPD Y10, 96(AX)(DX*8)
+	ADDQ    $0x10, DX
+	CMPQ    DX, n+16(FP)
+	JLT     next
+
+stop:
+	MOVQ DX, ret+72(FP)
 	VZEROUPPER
 	RET
 
@@ -559,20 +1029,20 @@ group:
 	MOVQ BX, R13
 
 value:
-	VMOVSD      (DI)(R8*8), X0
-	VMOVHPD     (DI)(R9*8), X0, X0
-	VMOVSD      (DI)(R10*8), X1
-	VMOVHPD     (DI)(R11*8), X1, X1
-	VINSERTF128 $0x01, X1, Y0, Y0
-	VMOVUPD     Y0, (R12)
-	ADDQ        $0x08, DI
-	ADDQ        $0x00000080, R12
-	DECQ        R13
-	JNZ         value
-	ADDQ        DX, CX
-	ADDQ        $0x20, AX
-	DECQ        SI
-	JNZ         group
+	VBROADCASTSD (DI)(R8*8), Y0
+	VMOVHPD      (DI)(R9*8), X0, X0
+	VBROADCASTSD (DI)(R10*8), Y1
+	VMOVHPD      (DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPD      Y0, (R12)
+	ADDQ         $0x08, DI
+	ADDQ         $0x00000080, R12
+	DECQ         R13
+	JNZ          value
+	ADDQ         DX, CX
+	ADDQ         $0x20, AX
+	DECQ         SI
+	JNZ          group
 	VZEROUPPER
 	RET
 
@@ -735,17 +1205,17 @@ next:
 	MOVQ    AX, R11
 
 value:
-	VMOVSD       (DX)(BX*8), X1
+	VBROADCASTSD (DX)(BX*8), Y1
 	VMOVHPD      (DX)(SI*8), X1, X1
-	VMOVSD       (DX)(DI*8), X2
+	VBROADCASTSD (DX)(DI*8), Y2
 	VMOVHPD      (DX)(R8*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
-	VDIVPD       Y0, Y1, Y2
-	VMOVLPD      X2, (DX)(BX*8)
-	VMOVHPD      X2, (DX)(SI*8)
-	VEXTRACTF128 $0x01, Y2, X2
-	VMOVLPD      X2, (DX)(DI*8)
-	VMOVHPD      X2, (DX)(R8*8)
+	VDIVPD       Y0, Y1, Y1
+	VMOVLPD      X1, (DX)(BX*8)
+	VMOVHPD      X1, (DX)(SI*8)
+	VEXTRACTF128 $0x01, Y1, X1
+	VMOVLPD      X1, (DX)(DI*8)
+	VMOVHPD      X1, (DX)(R8*8)
 	ADDQ         $0x08, DX
 	DECQ         R11
 	JNZ          value
@@ -965,27 +1435,27 @@ next:
 	SHRQ    $0x01, R13
 
 pair:
-	VMOVUPD     (BX)(SI*8), X2
-	VINSERTF128 $0x01, (BX)(R8*8), Y2, Y2
-	VMOVUPD     (BX)(DI*8), X3
-	VINSERTF128 $0x01, (BX)(R9*8), Y3, Y3
-	VUNPCKLPD   Y3, Y2, Y4
-	VUNPCKHPD   Y3, Y2, Y5
-	VFMADD231PD (R12), Y4, Y0
-	VFMADD231PD 1024(R12), Y5, Y1
-	ADDQ        $0x00000800, R12
-	ADDQ        $0x10, BX
-	DECQ        R13
-	JNZ         pair
-	TESTQ       $0x00000001, CX
-	JZ          even
-	VMOVSD      (BX)(SI*8), X6
-	VMOVHPD     (BX)(DI*8), X6, X6
-	VMOVSD      (BX)(R8*8), X2
-	VMOVHPD     (BX)(R9*8), X2, X2
-	VINSERTF128 $0x01, X2, Y6, Y6
-	VFMADD231PD (R12), Y6, Y0
-	ADDQ        $0x08, BX
+	VBROADCASTF128 (BX)(SI*8), Y2
+	VINSERTF128    $0x01, (BX)(R8*8), Y2, Y2
+	VBROADCASTF128 (BX)(DI*8), Y3
+	VINSERTF128    $0x01, (BX)(R9*8), Y3, Y3
+	VUNPCKLPD      Y3, Y2, Y4
+	VUNPCKHPD      Y3, Y2, Y2
+	VFMADD231PD    (R12), Y4, Y0
+	VFMADD231PD    1024(R12), Y2, Y1
+	ADDQ           $0x00000800, R12
+	ADDQ           $0x10, BX
+	DECQ           R13
+	JNZ            pair
+	TESTQ          $0x00000001, CX
+	JZ             even
+	VBROADCASTSD   (BX)(SI*8), Y2
+	VMOVHPD        (BX)(DI*8), X2, X2
+	VBROADCASTSD   (BX)(R8*8), Y3
+	VMOVHPD        (BX)(R9*8), X3, X3
+	VINSERTF128    $0x01, X3, Y2, Y2
+	VFMADD231PD    (R12), Y2, Y0
+	ADDQ           $0x08, BX
 
 even:
 	VADDPD  Y1, Y0, Y0
@@ -1770,84 +2240,84 @@ TEXT ·restrictCubics(SB), NOSPLIT, $0-32
 	XORQ SI, SI
 
 next:
-	VMOVUPD      1024(DX)(SI*8), Y0
-	VDIVPD       2048(DX)(SI*8), Y0, Y0
-	VMOVUPD      1536(DX)(SI*8), Y5
-	VDIVPD       2048(DX)(SI*8), Y5, Y5
-	VADDPD       Y0, Y0, Y0
-	VADDPD       Y5, Y0, Y0
-	VSUBPD       number1<>+0(SB), Y0, Y0
-	VMULPD       Y0, Y0, Y6
-	VMULPD       Y5, Y5, Y7
-	MOVQ         (DX)(SI*8), DI
-	MOVQ         8(DX)(SI*8), R8
-	MOVQ         16(DX)(SI*8), R9
-	MOVQ         24(DX)(SI*8), R10
-	VMOVUPD      (CX)(DI*8), X1
-	VINSERTF128  $0x01, (CX)(R9*8), Y1, Y1
-	VMOVUPD      (CX)(R8*8), X2
-	VINSERTF128  $0x01, (CX)(R10*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y8
-	VUNPCKHPD    Y2, Y1, Y9
-	VMOVUPD      16(CX)(DI*8), X3
-	VINSERTF128  $0x01, 16(CX)(R9*8), Y3, Y3
-	VMOVUPD      16(CX)(R8*8), X4
-	VINSERTF128  $0x01, 16(CX)(R10*8), Y4, Y4
-	VUNPCKLPD    Y4, Y3, Y10
-	VUNPCKHPD    Y4, Y3, Y11
-	VMULPD       Y9, Y0, Y12
-	VADDPD       Y12, Y8, Y8
-	VMULPD       number1_5<>+0(SB), Y6, Y12
-	VMULPD       number0_5<>+0(SB), Y7, Y13
-	VADDPD       Y13, Y12, Y12
-	VSUBPD       number0_5<>+0(SB), Y12, Y12
-	VMULPD       Y10, Y12, Y12
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y7, Y6, Y12
-	VMULPD       number2_5<>+0(SB), Y12, Y12
-	VSUBPD       number1_5<>+0(SB), Y12, Y12
-	VMULPD       Y12, Y0, Y12
-	VMULPD       Y11, Y12, Y12
-	VADDPD       Y12, Y8, Y8
-	VMULPD       Y9, Y5, Y9
-	VMULPD       number3<>+0(SB), Y0, Y12
-	VMULPD       Y5, Y12, Y12
-	VMULPD       Y10, Y12, Y12
-	VADDPD       Y12, Y9, Y9
-	VMULPD       number7_5<>+0(SB), Y6, Y6
-	VMULPD       number1_5<>+0(SB), Y7, Y7
-	VADDPD       Y7, Y6, Y6
-	VSUBPD       number1_5<>+0(SB), Y6, Y6
-	VMULPD       Y6, Y5, Y6
-	VMULPD       Y11, Y6, Y6
-	VADDPD       Y6, Y9, Y6
-	MOVQ         512(DX)(SI*8), DI
-	MOVQ         520(DX)(SI*8), R8
-	MOVQ         528(DX)(SI*8), R9
-	MOVQ         536(DX)(SI*8), R10
-	VUNPCKLPD    Y6, Y8, Y7
-	VUNPCKHPD    Y6, Y8, Y6
-	VMOVUPD      X7, (AX)(DI*8)
-	VEXTRACTF128 $0x01, Y7, (AX)(R9*8)
-	VMOVUPD      X6, (AX)(R8*8)
-	VEXTRACTF128 $0x01, Y6, (AX)(R10*8)
-	VMULPD       Y11, Y5, Y6
-	VMULPD       Y6, Y5, Y6
-	VMULPD       Y10, Y5, Y7
-	VMULPD       Y7, Y5, Y7
-	VMULPD       number5<>+0(SB), Y0, Y0
-	VMULPD       Y0, Y6, Y0
-	VADDPD       Y0, Y7, Y0
-	VMULPD       Y6, Y5, Y5
-	VUNPCKLPD    Y5, Y0, Y6
-	VUNPCKHPD    Y5, Y0, Y0
-	VMOVUPD      X6, 16(AX)(DI*8)
-	VEXTRACTF128 $0x01, Y6, 16(AX)(R9*8)
-	VMOVUPD      X0, 16(AX)(R8*8)
-	VEXTRACTF128 $0x01, Y0, 16(AX)(R10*8)
-	ADDQ         $0x04, SI
-	CMPQ         SI, BX
-	JLT          next
+	VMOVUPD        1024(DX)(SI*8), Y0
+	VDIVPD         2048(DX)(SI*8), Y0, Y0
+	VMOVUPD        1536(DX)(SI*8), Y1
+	VDIVPD         2048(DX)(SI*8), Y1, Y1
+	VADDPD         Y0, Y0, Y0
+	VADDPD         Y1, Y0, Y0
+	VSUBPD         number1<>+0(SB), Y0, Y0
+	VMULPD         Y0, Y0, Y2
+	VMULPD         Y1, Y1, Y3
+	MOVQ           (DX)(SI*8), DI
+	MOVQ           8(DX)(SI*8), R8
+	MOVQ           16(DX)(SI*8), R9
+	MOVQ           24(DX)(SI*8), R10
+	VBROADCASTF128 (CX)(DI*8), Y4
+	VINSERTF128    $0x01, (CX)(R9*8), Y4, Y4
+	VBROADCASTF128 (CX)(R8*8), Y5
+	VINSERTF128    $0x01, (CX)(R10*8), Y5, Y5
+	VUNPCKLPD      Y5, Y4, Y6
+	VUNPCKHPD      Y5, Y4, Y4
+	VBROADCASTF128 16(CX)(DI*8), Y5
+	VINSERTF128    $0x01, 16(CX)(R9*8), Y5, Y5
+	VBROADCASTF128 16(CX)(R8*8), Y7
+	VINSERTF128    $0x01, 16(CX)(R10*8), Y7, Y7
+	VUNPCKLPD      Y7, Y5, Y8
+	VUNPCKHPD      Y7, Y5, Y5
+	VMULPD         Y4, Y0, Y7
+	VADDPD         Y7, Y6, Y6
+	VMULPD         number1_5<>+0(SB), Y2, Y7
+	VMULPD         number0_5<>+0(SB), Y3, Y9
+	VADDPD         Y9, Y7, Y7
+	VSUBPD         number0_5<>+0(SB), Y7, Y7
+	VMULPD         Y8, Y7, Y7
+	VADDPD         Y7, Y6, Y6
+	VADDPD         Y3, Y2, Y7
+	VMULPD         number2_5<>+0(SB), Y7, Y7
+	VSUBPD         number1_5<>+0(SB), Y7, Y7
+	VMULPD         Y7, Y0, Y7
+	VMULPD         Y5, Y7, Y7
+	VADDPD         Y7, Y6, Y6
+	VMULPD         Y4, Y1, Y4
+	VMULPD         number3<>+0(SB), Y0, Y7
+	VMULPD         Y1, Y7, Y7
+	VMULPD         Y8, Y7, Y7
+	VADDPD         Y7, Y4, Y4
+	VMULPD         number7_5<>+0(SB), Y2, Y2
+	VMULPD         number1_5<>+0(SB), Y3, Y3
+	VADDPD         Y3, Y2, Y2
+	VSUBPD         number1_5<>+0(SB), Y2, Y2
+	VMULPD         Y2, Y1, Y2
+	VMULPD         Y5, Y2, Y2
+	VADDPD         Y2, Y4, Y2
+	MOVQ           512(DX)(SI*8), DI
+	MOVQ           520(DX)(SI*8), R8
+	MOVQ           528(DX)(SI*8), R9
+	MOVQ           536(DX)(SI*8), R10
+	VUNPCKLPD      Y2, Y6, Y3
+	VUNPCKHPD      Y2, Y6, Y2
+	VMOVUPD        X3, (AX)(DI*8)
+	VEXTRACTF128   $0x01, Y3, (AX)(R9*8)
+	VMOVUPD        X2, (AX)(R8*8)
+	VEXTRACTF128   $0x01, Y2, (AX)(R10*8)
+	VMULPD         Y5, Y1, Y2
+	VMULPD         Y2, Y1, Y2
+	VMULPD         Y8, Y1, Y3
+	VMULPD         Y3, Y1, Y3
+	VMULPD         number5<>+0(SB), Y0, Y0
+	VMULPD         Y0, Y2, Y0
+	VADDPD         Y0, Y3, Y0
+	VMULPD         Y2, Y1, Y1
+	VUNPCKLPD      Y1, Y0, Y2
+	VUNPCKHPD      Y1, Y0, Y0
+	VMOVUPD        X2, 16(AX)(DI*8)
+	VEXTRACTF128   $0x01, Y2, 16(AX)(R9*8)
+	VMOVUPD        X0, 16(AX)(R8*8)
+	VEXTRACTF128   $0x01, Y0, 16(AX)(R10*8)
+	ADDQ           $0x04, SI
+	CMPQ           SI, BX
+	JLT            next
 	VZEROUPPER
 	RET
 
@@ -1888,79 +2358,79 @@ TEXT ·restrictRows(SB), NOSPLIT, $0-64
 	XORQ CX, CX
 
 next:
-	MOVQ        cuts+16(FP), DX
-	VMOVUPD     1024(DX)(CX*8), Y0
-	VDIVPD      2048(DX)(CX*8), Y0, Y0
-	VMOVUPD     1536(DX)(CX*8), Y3
-	VDIVPD      2048(DX)(CX*8), Y3, Y3
-	VADDPD      Y0, Y0, Y0
-	VADDPD      Y3, Y0, Y0
-	VSUBPD      number1<>+0(SB), Y0, Y0
-	MOVQ        src+8(FP), BX
-	MOVQ        (DX)(CX*8), SI
-	MOVQ        8(DX)(CX*8), DI
-	MOVQ        16(DX)(CX*8), R8
-	MOVQ        24(DX)(CX*8), DX
-	MOVQ        scratch+56(FP), R9
-	MOVQ        width+32(FP), R11
-	VMOVUPD     number0<>+0(SB), Y4
-	LEAQ        32(R9), R10
-	LEAQ        -8(BX)(R11*8), BX
-	VMOVSD      (BX)(SI*8), X1
-	VMOVHPD     (BX)(DI*8), X1, X1
-	VMOVSD      (BX)(R8*8), X2
-	VMOVHPD     (BX)(DX*8), X2, X2
-	VINSERTF128 $0x01, X2, Y1, Y1
-	VMOVUPD     Y1, (R9)
-	XORQ        R12, R12
-	SHLQ        $0x04, R11
-	MOVQ        steps+40(FP), R13
-	ADDQ        R13, R11
+	MOVQ         cuts+16(FP), DX
+	VMOVUPD      1024(DX)(CX*8), Y0
+	VDIVPD       2048(DX)(CX*8), Y0, Y0
+	VMOVUPD      1536(DX)(CX*8), Y1
+	VDIVPD       2048(DX)(CX*8), Y1, Y1
+	VADDPD       Y0, Y0, Y0
+	VADDPD       Y1, Y0, Y0
+	VSUBPD       number1<>+0(SB), Y0, Y0
+	MOVQ         src+8(FP), BX
+	MOVQ         (DX)(CX*8), SI
+	MOVQ         8(DX)(CX*8), DI
+	MOVQ         16(DX)(CX*8), R8
+	MOVQ         24(DX)(CX*8), DX
+	MOVQ         scratch+56(FP), R9
+	MOVQ         width+32(FP), R11
+	VMOVUPD      number0<>+0(SB), Y2
+	LEAQ         32(R9), R10
+	LEAQ         -8(BX)(R11*8), BX
+	VBROADCASTSD (BX)(SI*8), Y3
+	VMOVHPD      (BX)(DI*8), X3, X3
+	VBROADCASTSD (BX)(R8*8), Y4
+	VMOVHPD      (BX)(DX*8), X4, X4
+	VINSERTF128  $0x01, X4, Y3, Y3
+	VMOVUPD      Y3, (R9)
+	XORQ         R12, R12
+	SHLQ         $0x04, R11
+	MOVQ         steps+40(FP), R13
+	ADDQ         R13, R11
 
 step:
 	SUBQ         $0x10, R11
 	MOVQ         steps+40(FP), R13
 	CMPQ         R11, R13
 	JEQ          store
-	VMOVUPD      Y4, 64(R9)(R12*4)
-	VMOVUPD      Y4, (R10)(R12*4)
-	VBROADCASTSD -16(R11), Y5
-	VBROADCASTSD -8(R11), Y6
-	VMULPD       Y0, Y5, Y7
-	VMULPD       Y3, Y5, Y5
-	VMOVUPD      number0<>+0(SB), Y8
+	VMOVUPD      Y2, 64(R9)(R12*4)
+	VMOVUPD      Y2, (R10)(R12*4)
+	VBROADCASTSD -16(R11), Y3
+	VBROADCASTSD -8(R11), Y4
+	VMULPD       Y0, Y3, Y5
+	VMULPD       Y1, Y3, Y3
+	VMOVUPD      number0<>+0(SB), Y6
 	MOVQ         timesS+48(FP), R14
 	XORQ         R13, R13
 
 place:
-	VMOVUPD      (R9)(R13*4), Y9
-	VBROADCASTSD (R14)(R13*1), Y10
-	VMULPD       Y8, Y10, Y8
-	VBROADCASTSD 8(R14)(R13*1), Y10
-	VMULPD       64(R9)(R13*4), Y10, Y10
-	VADDPD       Y10, Y8, Y8
-	VMULPD       (R10)(R13*4), Y6, Y10
-	VMULPD       Y9, Y7, Y11
-	VADDPD       Y11, Y10, Y10
-	VMULPD       Y8, Y5, Y8
-	VADDPD       Y8, Y10, Y8
-	VMOVUPD      Y8, (R10)(R13*4)
-	VMOVAPD      Y9, Y8
+	VMOVUPD      (R9)(R13*4), Y7
+	VBROADCASTSD (R14)(R13*1), Y8
+	VMULPD       Y6, Y8, Y6
+	VBROADCASTSD 8(R14)(R13*1), Y8
+	VMULPD       64(R9)(R13*4), Y8, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       (R10)(R13*4), Y4, Y8
+	VMULPD       Y7, Y5, Y9
+	VADDPD       Y9, Y8, Y8
+	VMULPD       Y6, Y3, Y6
+	VADDPD       Y6, Y8, Y6
+	VMOVUPD      Y6, (R10)(R13*4)
+	VMOVAPD      Y7, Y6
 	ADDQ         $0x10, R13
 	CMPQ         R13, R12
 	JLE          place
-	VBROADCASTSD (R14)(R13*1), Y6
-	VMULPD       Y6, Y5, Y5
-	VMULPD       Y8, Y5, Y5
-	VMOVUPD      Y5, (R10)(R13*4)
+	VBROADCASTSD (R14)(R13*1), Y4
+	VMULPD       Y4, Y3, Y3
+	VMULPD       Y6, Y3, Y3
+	VMOVUPD      Y3, (R10)(R13*4)
 	SUBQ         $0x08, BX
-	VMOVSD       (BX)(SI*8), X2
-	VMOVHPD      (BX)(DI*8), X2, X2
-	VMOVSD       (BX)(R8*8), X1
-	VMOVHPD      (BX)(DX*8), X1, X1
-	VINSERTF128  $0x01, X1, Y2, Y2
-	VADDPD       (R10), Y2, Y5
-	VMOVUPD      Y5, (R10)
+	VBROADCASTSD (BX)(SI*8), Y3
+	VMOVHPD      (BX)(DI*8), X3, X3
+	VBROADCASTSD (BX)(R8*8), Y4
+	VMOVHPD      (BX)(DX*8), X4, X4
+	VINSERTF128  $0x01, X4, Y3, Y3
+	VADDPD       (R10), Y3, Y3
+	VMOVUPD      Y3, (R10)
 	MOVQ         R13, R12
 	XCHGQ        R9, R10
 	JMP          step

@@ -110,6 +110,44 @@ func TestEvaluateAgrees(t *testing.T) {
 	}
 }
 
+// Sorted points stay in one cell for long, and a graded mesh crowds its buckets.
+func TestEvaluateAgreesToTheBitOnRunsAndCrowds(t *testing.T) {
+	random := rand.New(rand.NewPCG(10, 0))
+	for _, cells := range []int{1, 2, 3, 4, 6, 8, 9, 16, 17, 20, 300} {
+		for kind, at := range []func(i float64) float64{
+			func(i float64) float64 { return 8*i - 16 },
+			func(i float64) float64 { return 0.3 + 0.1*i },
+			func(i float64) float64 { return math.Pow(i, 1.5) },
+			func(i float64) float64 { return -math.Pow(0.7, i) },
+		} {
+			breaks := make([]float64, cells+1)
+			for i := range breaks {
+				breaks[i] = at(float64(i))
+			}
+			m, err := mesh.FromBreaks(breaks)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, width := range []int{1, 2, 3, 4, 5, 6, 23, 24} {
+				src, xs := randomRows(random, cells, width), make([]float64, 1000+random.IntN(1000))
+				for i := range xs {
+					cell := random.IntN(cells)
+					xs[i] = m.Break(cell) + m.Width(cell)*(1.02*random.Float64()-0.01)
+				}
+				spoil(random, xs, 50, append(breaks, 5e-324, -5e-324)...)
+				slices.Sort(xs[random.IntN(500):])
+				spoil(random, xs, 500, awkward...)
+				for _, outside := range []engine.Outside{engine.Zero, engine.Periodic, engine.Unknown} {
+					agree(t, fmt.Sprint(cells, kind, width, outside), len(xs), 0, func(dst []float64) error {
+						copy(dst, xs)
+						return Engine{}.Evaluate(rowsOf(dst, 1), rowsOf(dst, 1), src, m, outside)
+					})
+				}
+			}
+		}
+	}
+}
+
 func TestTablesAgree(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 0))
 	for range 200 {

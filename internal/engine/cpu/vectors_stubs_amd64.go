@@ -24,6 +24,21 @@ func locateEvenList(places *int, xs *float64, n int, locator *float64, breaks *f
 //go:noescape
 func locateFound(places *int, xs *float64, n int, locator *float64, breaks *float64)
 
+// countBreaks writes, for each of n points, how many of some breakpoints are not above it. n is a multiple of 16.
+//
+//go:noescape
+func countBreaks(cells *int, xs *float64, n int, breaks *float64, count int)
+
+// lookUpBuckets writes the first cell of the bucket of each of n points, or most if that is less.
+//
+//go:noescape
+func lookUpBuckets(cells *int, xs *float64, n int, first *int32, lo float64, density float64, last float64, most int)
+
+// locateNear is locateFound from a place on, where each point lies in its offset's cell or one of the next two. It returns where it stopped.
+//
+//go:noescape
+func locateNear(places *int, xs *float64, n int, locator *float64, breaks *float64, from int) int
+
 // clenshaw1 evaluates rows of width 1 at n places.
 //
 //go:noescape
@@ -44,10 +59,20 @@ func clenshaw3(dst *float64, n int, rows *float64, places *int, steps *float64)
 //go:noescape
 func clenshaw4(dst *float64, n int, rows *float64, places *int, steps *float64)
 
-// clenshaw evaluates rows of any width above 1 at n places.
+// clenshaw evaluates rows of any width above 1 at n places, a multiple of 4.
 //
 //go:noescape
 func clenshaw(dst *float64, n int, rows *float64, places *int, steps *float64, width int)
+
+// clenshawInThrees evaluates rows of any width above 1 at n places, a multiple of 12.
+//
+//go:noescape
+func clenshawInThrees(dst *float64, n int, rows *float64, places *int, steps *float64, width int)
+
+// clenshawInCell evaluates one row at up to n points, 16 at a time, while they lie from left to below limit. It counts them.
+//
+//go:noescape
+func clenshawInCell(dst *float64, xs *float64, n int, rows *float64, steps *float64, width int, left float64, length float64, limit float64) int
 
 // prefetchRows prefetches the cache lines at n offsets from rows.
 //

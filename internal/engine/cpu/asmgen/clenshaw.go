@@ -46,7 +46,7 @@ func (l lanes) pair(k int) (low, high reg.VecVirtual) {
 	var halves [2]reg.VecVirtual
 	for lane := range halves {
 		halves[lane] = build.YMM()
-		build.VMOVUPD(l.at(lane, k), halves[lane].AsX())
+		build.VBROADCASTF128(l.at(lane, k), halves[lane]) // avo would keep a register that is half written alive from the start
 		build.VINSERTF128(operand.U8(1), l.at(lane+2, k), halves[lane], halves[lane])
 	}
 	return into(build.VUNPCKLPD, halves[1], halves[0]), into(build.VUNPCKHPD, halves[1], halves[0])
@@ -57,7 +57,7 @@ func (l lanes) single(k int) reg.VecVirtual {
 	var halves [2]reg.VecVirtual
 	for half := range halves {
 		halves[half] = build.YMM()
-		build.VMOVSD(l.at(2*half, k), halves[half].AsX())
+		build.VBROADCASTSD(l.at(2*half, k), halves[half])
 		build.VMOVHPD(l.at(2*half+1, k), halves[half].AsX(), halves[half].AsX())
 	}
 	build.VINSERTF128(operand.U8(1), halves[1].AsX(), halves[0], halves[0])
@@ -98,6 +98,7 @@ func stepConstants(steps reg.Register, k int) (rise, fall reg.VecVirtual) {
 func loadS(places, i reg.Register) reg.VecVirtual { return load(element(places, i, sAt)) }
 
 func storeKept(value reg.VecVirtual, dst, places, i reg.Register) {
+	build.PREFETCHT0(element(dst, i, 2*8*batch)) // so that a later batch's stores find their lines
 	build.VMOVUPD(into(build.VANDPD, element(places, i, keepAt), value), element(dst, i, 0))
 }
 
@@ -124,38 +125,6 @@ func clenshawFixed(width int) {
 			build.VORPD(compare(s, unordered, s), b[0], b[0]) // a constant does not depend on s, so NaN is propagated explicitly
 		}
 		storeKept(b[0], dst, places, i)
-	})
-}
-
-func clenshawAny() {
-	text("clenshaw", clenshawSignature+", width int)", "evaluates rows of any width above 1 at n places.")
-	dst, rows, places, steps, width := param("dst"), param("rows"), param("places"), param("steps"), param("width")
-	eachVector(func(i reg.Register) {
-		// top and constants point just past the pair of coefficients that comes next.
-		top, constants := build.GP64(), build.GP64()
-		build.LEAQ(element(rows, width, 0), top)
-		build.LEAQ(element(steps, width, 0), constants)
-		build.LEAQ(element(constants, width, 0), constants)
-		l, s := loadLanes(top, places, i, offsetAt, 1), loadS(places, i)
-		b1, b2 := into(build.VXORPD, s, s), into(build.VXORPD, s, s)
-		build.TESTQ(operand.U32(1), width)
-		build.JZ(operand.LabelRef("pairs"))
-		build.VMOVAPD(l.single(-1), b1)
-		build.SUBQ(operand.U8(8), top)
-		build.SUBQ(operand.U8(16), constants)
-		build.Label("pairs")
-		low, high := l.pair(-2)
-		rise, fall := stepConstants(constants, -1)
-		recur(high, s, b1, b2, rise, fall)
-		rise, fall = stepConstants(constants, -2)
-		recur(low, s, high, b1, rise, fall)
-		build.VMOVAPD(high, b2)
-		build.VMOVAPD(low, b1)
-		build.SUBQ(operand.U8(16), top)
-		build.SUBQ(operand.U8(32), constants)
-		build.CMPQ(top, rows)
-		build.JHI(operand.LabelRef("pairs"))
-		storeKept(b1, dst, places, i)
 	})
 }
 

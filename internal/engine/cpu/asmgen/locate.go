@@ -119,6 +119,12 @@ func whole(v reg.VecVirtual) reg.VecVirtual {
 	return into(build.VPSUBQ, shift, into(build.VADDPD, shift, v))
 }
 
+// asFloats undoes whole.
+func asFloats(v reg.VecVirtual) reg.VecVirtual {
+	shift := vectorOf("two52", 1<<52)
+	return into(build.VSUBPD, shift, into(build.VPADDQ, shift, v))
+}
+
 func (l *locating) store(i reg.Register, cell, t reg.VecVirtual) {
 	build.VMOVUPD(into(build.VSUBPD, number(1), into(build.VADDPD, t, t)), element(l.places, i, sAt))
 	build.VMOVDQU(whole(into(build.VMULPD, l.field(rowBytes), cell)), element(l.places, i, offsetAt))
@@ -197,10 +203,7 @@ func locateFound() {
 	breaks := param("breaks")
 	l.each(func(i reg.Register) {
 		left, right := l.listedEnds(breaks, i)
-		shift := vectorOf("two52", 1<<52)
-		cell := build.YMM()
-		build.VMOVDQU(element(l.places, i, offsetAt), cell)
-		l.store(i, into(build.VSUBPD, shift, into(build.VPADDQ, shift, cell)), between(l.load(i), left, right))
+		l.store(i, asFloats(load(element(l.places, i, offsetAt))), between(l.load(i), left, right))
 	})
 }
 

@@ -23,10 +23,15 @@ func main() {
 	locateUniform()
 	locateEvenList()
 	locateFound()
+	countBreaks()
+	lookUpBuckets()
+	locateNear()
 	for width := 1; width <= 4; width++ {
 		clenshawFixed(width)
 	}
-	clenshawAny()
+	clenshawAny("clenshaw", 1)
+	clenshawAny("clenshawInThrees", 3)
+	clenshawInCell("clenshawInCell", 4)
 	prefetchRows()
 	loadTile()
 	storeTile()
@@ -100,6 +105,9 @@ func finish() {
 }
 
 func element(base, i reg.Register, displacement int) operand.Mem {
+	if i == nil {
+		return operand.Mem{Base: base, Disp: displacement}
+	}
 	return operand.Mem{Base: base, Index: i, Scale: 8, Disp: displacement}
 }
 
@@ -118,12 +126,15 @@ func zeros(count int) []reg.VecVirtual {
 }
 
 // broadcastParam reads the argument in place. build.Load would emit SSE, which stalls when mixed with AVX.
-func broadcastParam(name string) reg.VecVirtual {
-	argument, err := build.Param(name).Resolve()
+func broadcastParam(name string) reg.VecVirtual { return broadcast(argument(name)) }
+
+// argument addresses a parameter, which then needs no register.
+func argument(name string) operand.Mem {
+	component, err := build.Param(name).Resolve()
 	if err != nil {
 		panic(err)
 	}
-	return broadcast(argument.Addr)
+	return component.Addr
 }
 
 func broadcast(at operand.Mem) reg.VecVirtual {
