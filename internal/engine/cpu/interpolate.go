@@ -92,7 +92,7 @@ func (w *stretch) load(y []float64, from, to int) {
 func (w *stretch) chords() []float64 {
 	chords := w.room[1][:w.to-w.from+4]
 	inner, x := chords[w.first-(w.from-2):][:len(w.y)-1], w.X[w.first:][:len(w.y)]
-	for i := range inner {
+	for i := chordVectors(inner, x, w.y); i < len(inner); i++ {
 		inner[i] = (w.y[i+1] - w.y[i]) / (x[i+1] - x[i])
 	}
 	lead, last := w.first-(w.from-2), len(inner)-1
@@ -109,17 +109,8 @@ func (w *stretch) chords() []float64 {
 // monotoneSlopes are Fritsch and Butland's: a weighted harmonic mean of the chords, or 0 where those differ in sign.
 func (w *stretch) monotoneSlopes() []float64 {
 	chords, slopes, x, cells := w.chords()[1:], w.room[2][:w.to-w.from+1], w.X, w.cells()
-	for i := max(w.from, 1); i <= min(w.to, cells-1); i++ {
-		left, right := chords[i-w.from], chords[i-w.from+1]
-		before, after := x[i]-x[i-1], x[i+1]-x[i]
-		// The weights add up to 1, so nothing overflows. Masking the result spares noise a branch that it would often miss.
-		share := (before + 2*after) / (3 * (before + after))
-		slope := math.Float64bits(right * (left / (share*right + (1-share)*left)))
-		opposite := uint64(int64(math.Float64bits(left)^math.Float64bits(right)) >> 63)
-		if slopes[i-w.from] = math.Float64frombits(slope &^ opposite); left == 0 {
-			slopes[i-w.from] = 0
-		}
-	}
+	first, last := max(w.from, 1), min(w.to, cells-1)
+	innerSlopes(slopes[first-w.from:last+1-w.from], x[first-1:], chords[first-w.from:])
 	next := min(1, cells-1)
 	if w.from == 0 {
 		slopes[0] = monotoneEndSlope(x[1]-x[0], x[next+1]-x[next], chords[1], chords[1+next])
@@ -128,6 +119,21 @@ func (w *stretch) monotoneSlopes() []float64 {
 		slopes[n] = monotoneEndSlope(x[cells]-x[cells-1], x[cells-next]-x[cells-next-1], chords[n], chords[n-next])
 	}
 	return slopes
+}
+
+// innerSlopes sets slopes[i] to the monotone slope at x[i+1], which lies between chords i and i+1.
+func innerSlopes(slopes, x, chords []float64) {
+	for i := innerSlopeVectors(slopes, x, chords); i < len(slopes); i++ {
+		left, right := chords[i], chords[i+1]
+		before, after := x[i+1]-x[i], x[i+2]-x[i+1]
+		// The weights add up to 1, so nothing overflows. Masking the result spares noise a branch that it would often miss.
+		share := (before + 2*after) / (3 * (before + after))
+		slope := math.Float64bits(right * (left / (share*right + (1-share)*left)))
+		opposite := uint64(int64(math.Float64bits(left)^math.Float64bits(right)) >> 63)
+		if slopes[i] = math.Float64frombits(slope &^ opposite); left == 0 {
+			slopes[i] = 0
+		}
+	}
 }
 
 // ParabolaEndSlope returns the slope at the outer end of one cell, of the parabola across it and the next.

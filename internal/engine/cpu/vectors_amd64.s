@@ -1227,7 +1227,7 @@ value:
 	RET
 
 // func hermite(rows *float64, x *float64, y *float64, slopes *float64, n int, squares *[4]float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·hermite(SB), NOSPLIT, $0-48
 	MOVQ    rows+0(FP), AX
 	MOVQ    x+8(FP), CX
@@ -1277,6 +1277,8 @@ next:
 	VMOVUPD    Y3, 32(AX)
 	VPERM2F128 $0x31, Y2, Y1, Y1
 	VMOVUPD    Y1, 96(AX)
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2112(AX)
 	ADDQ       $0x00000080, AX
 	ADDQ       $0x04, DI
 	CMPQ       DI, SI
@@ -1303,6 +1305,73 @@ DATA number0_05<>+8(SB)/8, $(0.05)
 DATA number0_05<>+16(SB)/8, $(0.05)
 DATA number0_05<>+24(SB)/8, $(0.05)
 GLOBL number0_05<>(SB), RODATA|NOPTR, $32
+
+// func chordsBetween(out *float64, x *float64, y *float64, n int)
+// Requires: AVX
+TEXT ·chordsBetween(SB), NOSPLIT, $0-32
+	MOVQ out+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+next:
+	VMOVUPD 8(CX)(SI*8), Y0
+	VSUBPD  (CX)(SI*8), Y0, Y0
+	VMOVUPD 8(DX)(SI*8), Y1
+	VSUBPD  (DX)(SI*8), Y1, Y1
+	VDIVPD  Y0, Y1, Y0
+	VMOVUPD Y0, (AX)(SI*8)
+	ADDQ    $0x04, SI
+	CMPQ    SI, BX
+	JLT     next
+	VZEROUPPER
+	RET
+
+// func harmonicMeans(slopes *float64, x *float64, chords *float64, n int)
+// Requires: AVX
+TEXT ·harmonicMeans(SB), NOSPLIT, $0-32
+	MOVQ slopes+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ chords+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+
+next:
+	VMOVUPD   (DX)(SI*8), Y0
+	VMOVUPD   8(DX)(SI*8), Y1
+	VMOVUPD   8(CX)(SI*8), Y2
+	VSUBPD    (CX)(SI*8), Y2, Y2
+	VMOVUPD   16(CX)(SI*8), Y3
+	VSUBPD    8(CX)(SI*8), Y3, Y3
+	VADDPD    Y3, Y2, Y4
+	VMULPD    number3<>+0(SB), Y4, Y4
+	VADDPD    Y3, Y3, Y3
+	VADDPD    Y3, Y2, Y2
+	VDIVPD    Y4, Y2, Y2
+	VMULPD    Y1, Y2, Y3
+	VMOVUPD   number1<>+0(SB), Y4
+	VSUBPD    Y2, Y4, Y2
+	VMULPD    Y0, Y2, Y2
+	VADDPD    Y2, Y3, Y2
+	VDIVPD    Y2, Y0, Y2
+	VMULPD    Y2, Y1, Y2
+	VCMPPD    $0x00, number0<>+0(SB), Y0, Y3
+	VXORPD    Y0, Y1, Y0
+	VORPD     Y3, Y0, Y0
+	VBLENDVPD Y0, number0<>+0(SB), Y2, Y2
+	VMOVUPD   Y2, (AX)(SI*8)
+	ADDQ      $0x04, SI
+	CMPQ      SI, BX
+	JLT       next
+	VZEROUPPER
+	RET
+
+DATA number3<>+0(SB)/8, $(3.0)
+DATA number3<>+8(SB)/8, $(3.0)
+DATA number3<>+16(SB)/8, $(3.0)
+DATA number3<>+24(SB)/8, $(3.0)
+GLOBL number3<>(SB), RODATA|NOPTR, $32
 
 // func combine(dst *float64, n int, src *float64, stride int, weights *float64, terms int)
 // Requires: AVX, FMA3
@@ -2332,12 +2401,6 @@ DATA number2_5<>+8(SB)/8, $(2.5)
 DATA number2_5<>+16(SB)/8, $(2.5)
 DATA number2_5<>+24(SB)/8, $(2.5)
 GLOBL number2_5<>(SB), RODATA|NOPTR, $32
-
-DATA number3<>+0(SB)/8, $(3.0)
-DATA number3<>+8(SB)/8, $(3.0)
-DATA number3<>+16(SB)/8, $(3.0)
-DATA number3<>+24(SB)/8, $(3.0)
-GLOBL number3<>(SB), RODATA|NOPTR, $32
 
 DATA number7_5<>+0(SB)/8, $(7.5)
 DATA number7_5<>+8(SB)/8, $(7.5)

@@ -227,6 +227,20 @@ func TestResamplingAgrees(t *testing.T) {
 	}
 }
 
+func TestMonotoneInterpolationAgrees(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 0))
+	for _, cells := range []int{1, 2, 4, 5, 6, 63, interpolatedRun + 1, 2*interpolatedRun + 7} {
+		for _, m := range meshesToCut(t, random, cells) {
+			y := randomRows(random, cells+1, 1)
+			spoil(random, y.Host, 2, 0, 1)
+			agree(t, fmt.Sprint(cells), 4*cells, 1e-14, func(dst []float64) error {
+				_, err := Engine{}.Interpolate(rowsOf(dst, 4), y, engine.Interpolation{Rule: engine.Pchip, X: m.Breaks()})
+				return err
+			})
+		}
+	}
+}
+
 func TestDirectConvolutionAgrees(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 0))
 	for widthA := 1; widthA <= 9; widthA++ {

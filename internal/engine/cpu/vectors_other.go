@@ -39,3 +39,5 @@ func tensorVectors(_ []float64, _ [][]float64, _ *Probe) (done int)             
 func combineVectors(_, _ []float64, _ int, _ []float64) (done int)                      { return 0 }
 func weightedVectors(_, _, _ []float64, _, _ float64) (done int)                        { return 0 }
 func largestVectors([]float64) (largest float64, done int)                              { return 0, 0 }
+func chordVectors(_, _, _ []float64) (done int)                                         { return 0 }
+func innerSlopeVectors(_, _, _ []float64) (done int)                                    { return 0 }

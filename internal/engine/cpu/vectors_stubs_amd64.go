@@ -114,6 +114,16 @@ func divideRows(rows *float64, values int, breaks *float64, n int)
 //go:noescape
 func hermite(rows *float64, x *float64, y *float64, slopes *float64, n int, squares *[4]float64)
 
+// chordsBetween writes the slopes across n cells.
+//
+//go:noescape
+func chordsBetween(out *float64, x *float64, y *float64, n int)
+
+// harmonicMeans is cpu.innerSlopes on n samples.
+//
+//go:noescape
+func harmonicMeans(slopes *float64, x *float64, chords *float64, n int)
+
 // combine sums n values of each of several lines, which start stride bytes apart.
 //
 //go:noescape

@@ -40,6 +40,8 @@ func main() {
 	lattice()
 	divideRows()
 	hermite()
+	chords()
+	harmonicMeans()
 	combine()
 	legendreLanes()
 	weighRows()
