@@ -42,8 +42,8 @@ func TestClearBlocksAreCutAsTheNoiseWouldCutThem(t *testing.T) {
 			for _, size := range []float64{1, 1e-100, 1e100, 1e-200, 1e290} {
 				poly := noisy(random, cells, degree, origin, size)
 				f := (*core.Func)(&poly)
-				if clear := roots.ClearBlocks(length, f); origin < 1e9 && math.Abs(math.Log10(size)) < 101 && clear < cells/length/2 {
-					t.Errorf("degree %d at %g, of size %g: only %d blocks are clear", degree, origin, size, clear)
+				if count := roots.ClearBlocks(length, f); origin < 1e9 && math.Abs(math.Log10(size)) < 101 && count < cells/length/2 {
+					t.Errorf("degree %d at %g, of size %g: only %d blocks are clear", degree, origin, size, count)
 				}
 				for _, level := range []float64{0, size / 2} {
 					if !reflect.DeepEqual(roots.ResultsInBlocksOf(length, f, level)["parts"], roots.ResultsInBlocksOf(cells, f, level)["parts"]) {
