@@ -63,14 +63,22 @@ func (s batches) len() int {
 	return parallel.Chunks(s.count, s.members) * parallel.Chunks(s.cells, s.length)
 }
 
+// at returns one of the batches that all yields.
 func (s batches) at(index int) batch {
 	each := parallel.Chunks(s.cells, s.length)
-	first, from := index/each*s.members, index%each*s.length
+	return s.startingAt(index/each*s.members, index%each*s.length)
+}
+
+func (s batches) startingAt(first, from int) batch {
 	return batch{first, min(first+s.members, s.count), from, min(from+s.length, s.cells)}
 }
 
 func (s batches) all(yield func(batch) bool) {
-	for index, n := 0, s.len(); index < n && yield(s.at(index)); {
-		index++
+	for first := 0; first < s.count; first += s.members {
+		for from := 0; from < s.cells; from += s.length {
+			if !yield(s.startingAt(first, from)) {
+				return
+			}
+		}
 	}
 }

@@ -119,7 +119,7 @@ func sumByHalves(op string, target mesh.Mesh, degree int, weights []float64, ter
 
 // coarseTerm is a term of a sum that has to be refined. It covers the result's cells [from, to).
 type coarseTerm struct {
-	*Func
+	Func     // a copy, so that the operands of small sums stay off the heap
 	weight   float64
 	from, to int
 }
@@ -146,7 +146,7 @@ func sumOn(op string, target mesh.Mesh, degree int, weights []float64, terms []*
 			aligned = append(aligned, engine.Operand{Rows: f.Rows(job), Offset: offset, Weight: weights[i]})
 		} else {
 			from, to := target.Within(&f.mesh)
-			coarse = append(coarse, coarseTerm{f, weights[i], from, to})
+			coarse = append(coarse, coarseTerm{*f, weights[i], from, to})
 		}
 	}
 	s := summation{job, target, dst, aligned, coarse}
@@ -196,7 +196,8 @@ func (s *summation) fill(part batch, scratch engine.Rows) {
 		lined[i] = part.operand(a)
 	}
 	job.Check(job.Engine().Sum(part.of(s.dst), lined))
-	for _, term := range s.coarse {
+	for i := range s.coarse {
+		term := &s.coarse[i]
 		if own := (batch{part.first, part.last, max(part.from, term.from), min(part.to, term.to)}); own.len() > 0 {
 			rows := term.refinePart(job, scratch, &s.target, own)
 			rows.Weight = term.weight

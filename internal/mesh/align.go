@@ -124,19 +124,15 @@ func (m *Mesh) refines(part *Mesh) bool {
 		from, to := m.Within(part)
 		return m.Break(from) == part.Lo && m.Break(to) == part.Hi
 	}
-	if part.N < chunk {
-		return m.includes(part, 0, part.N+1)
-	}
-	return includesAll(*m, *part)
-}
-
-// includesAll takes copies, so that only large meshes go to the heap.
-func includesAll(m, part Mesh) bool {
-	return parallel.All(part.N+1, chunk, func(from, to int) bool { return m.includes(&part, from, to) })
+	return m.includes(part, 0, part.N+1)
 }
 
 // includes reports whether m has part's breakpoints [from, to), which lie within its bounds.
 func (m *Mesh) includes(part *Mesh, from, to int) bool {
+	if to-from > chunk {
+		fine, coarse := *m, *part // copies, so that only large meshes go to the heap
+		return parallel.All(to-from, chunk, func(first, last int) bool { return fine.includes(&coarse, from+first, from+last) })
+	}
 	i, stride := m.Find(part.Break(from)), 0
 	for j := from; j < to; j++ {
 		x := part.Break(j)

@@ -41,16 +41,18 @@ func FromBreaks(breaks []float64) (Mesh, error) {
 // increases reports whether the breakpoints are finite and increase.
 func increases(breaks []float64) bool {
 	n := len(breaks) - 1
-	return finite.All(breaks[0], breaks[n]) && parallel.All(n, chunk, func(from, to int) bool {
-		left := breaks[from]
-		for _, x := range breaks[from+1 : to+1] {
-			if !(x > left) {
-				return false
-			}
-			left = x
+	if !finite.All(breaks[0], breaks[n]) {
+		return false
+	}
+	if n > chunk {
+		return parallel.All(n, chunk, func(from, to int) bool { return increases(breaks[from : to+1]) })
+	}
+	for i, x := range breaks[1:] {
+		if !(x > breaks[i]) {
+			return false
 		}
-		return true
-	})
+	}
+	return true
 }
 
 func firstFlaw(breaks []float64) error {
@@ -65,7 +67,7 @@ func firstFlaw(breaks []float64) error {
 	return nil
 }
 
-// tabulate returns at(0), …, at(n).
+// tabulate returns at(0), …, at(n), made on every core.
 func tabulate(n int, at func(i int) float64) []float64 {
 	values := unzeroed.Floats(n + 1)
 	parallel.For(n+1, chunk, func(from, to int) {
@@ -95,24 +97,26 @@ func classify(breaks []float64) Mesh {
 		return listed
 	}
 	switch tolerance := min(fewUlps*m.scale(), maxJitter*m.Step); {
-	case m.fits(breaks, 0):
+	case m.fits(breaks, 1, n, 0):
 		return m
-	case m.fits(breaks, tolerance):
+	case m.fits(breaks, 1, n, tolerance):
 		listed.Kind, listed.Step = EvenList, m.Step
 	}
 	return listed
 }
 
-// fits reports whether the inner breakpoints lie within a tolerance of m's formula.
-func (m Mesh) fits(breaks []float64, tolerance float64) bool {
-	return parallel.All(m.N-1, chunk, func(from, to int) bool {
-		for i := from + 1; i <= to; i++ {
-			if math.Abs(breaks[i]-m.lattice(i)) > tolerance {
-				return false
-			}
+// fits reports whether the breakpoints [from, to) lie within a tolerance of m's formula.
+func (m *Mesh) fits(breaks []float64, from, to int, tolerance float64) bool {
+	if to-from > chunk {
+		formula := *m // a copy, so that only large meshes go to the heap
+		return parallel.All(to-from, chunk, func(first, last int) bool { return formula.fits(breaks, from+first, from+last, tolerance) })
+	}
+	for i := from; i < to; i++ {
+		if math.Abs(breaks[i]-m.lattice(i)) > tolerance {
+			return false
 		}
-		return true
-	})
+	}
+	return true
 }
 
 // Even returns the mesh of n equal cells on [lo, hi], with the breakpoints of NumPy's linspace.
@@ -194,11 +198,19 @@ func dropCollapsed(n int, at func(i int) float64) (m Mesh, collapsed []int, err 
 	if err := checkListed(n); err != nil {
 		return Mesh{}, nil, err
 	}
-	all := tabulate(n, at)
+	all := make([]float64, n+1)
+	for i := range all {
+		all[i] = at(i)
+	}
+	return withoutCollapsed(all)
+}
+
+// withoutCollapsed is dropCollapsed for breakpoints that it may overwrite and keep.
+func withoutCollapsed(all []float64) (m Mesh, collapsed []int, err error) {
 	if m, err = FromBreaks(all); err == nil {
 		return m, nil, nil
 	}
-	breaks := all[:1]
+	breaks, last := all[:1], all[len(all)-1]
 	for i, x := range all[1:] {
 		if x <= breaks[len(breaks)-1] {
 			collapsed = append(collapsed, i)
@@ -207,7 +219,7 @@ func dropCollapsed(n int, at func(i int) float64) (m Mesh, collapsed []int, err 
 		}
 	}
 	if m, err = FromBreaks(breaks); err != nil {
-		return Mesh{}, nil, Unresolved(at(0), at(n))
+		return Mesh{}, nil, Unresolved(all[0], last)
 	}
 	return m, collapsed, nil
 }

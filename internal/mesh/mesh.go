@@ -93,9 +93,10 @@ func (m *Mesh) Breaks() []float64 {
 }
 
 // breaksBetween returns a copy of the breakpoints of the cells [from, to).
-func (m Mesh) breaksBetween(from, to int) []float64 {
+func (m *Mesh) breaksBetween(from, to int) []float64 {
 	if !m.Listed() {
-		return tabulate(to-from, func(i int) float64 { return m.Break(from + i) })
+		formula := *m
+		return tabulate(to-from, func(i int) float64 { return formula.Break(from + i) })
 	}
 	own, breaks := m.List.Breaks[from:to+1], unzeroed.Floats(to+1-from)
 	parallel.For(len(own), chunk, func(from, to int) { copy(breaks[from:to], own[from:]) })

@@ -39,14 +39,18 @@ func (m *Mesh) Split(levels int) (Mesh, error) {
 			return fine, nil
 		}
 	}
-	fine, _, err := dropCollapsed(m.N<<levels, func(i int) float64 {
+	if err := checkListed(m.N << levels); err != nil {
+		return Mesh{}, err
+	}
+	coarse := *m // a copy, so that a mesh with a formula stays off the heap
+	fine, _, err := withoutCollapsed(tabulate(m.N<<levels, func(i int) float64 {
 		cell := i >> levels
-		if cell == m.N {
-			return m.Hi
+		if cell == coarse.N {
+			return coarse.Hi
 		}
-		left := m.Break(cell)
-		return left + float64(float64(i-cell<<levels)*part*(m.Break(cell+1)-left))
-	})
+		left := coarse.Break(cell)
+		return left + float64(float64(i-cell<<levels)*part*(coarse.Break(cell+1)-left))
+	}))
 	return fine.computedAt(m.formerScale()), err
 }
 
