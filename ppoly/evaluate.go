@@ -12,6 +12,7 @@ func (f Poly) At(x float64) float64 { return f.core().At("At", x, f.core().Outsi
 func (f Poly) Predict(x float64) float64 { return f.At(x) }
 
 // Batch returns f(x) for each x in xs, in the same order. The points need not be sorted.
+// The values have the bits of At's, except that from 2^16 points and degree 12 they may differ by rounding.
 func (f Poly) Batch(xs []float64) []float64 { return Extension{f, f.core().Outside()}.Batch(xs) }
 
 // BatchInto sets dst[i] = f(xs[i]). dst may be xs itself, but must not overlap it otherwise.

@@ -16,13 +16,18 @@ func (Engine) Evaluate(dst, xs, src engine.Rows, m mesh.Mesh, outside engine.Out
 	if xs.Stride == 0 {
 		group = max(1, min(grain/dst.Len, 256))
 	}
+	table := tabulateParts(src, dst.Len, outside)
 	parallel.ForEach(parallel.Chunks(dst.Members(), group), dst.Len, max(grain/group, min(dst.Len, grain)), func(g, from, to int) {
 		first, last := g*group, min((g+1)*group, dst.Members())
 		dst, xs, src := dst.Some(first, last).Slice(from, to), xs.Member(first).Host[from:to], src.Some(first, last)
 		m := m // taking the address of a copy keeps the argument off the heap
-		done := evaluateVectors(&dst, xs, &src, &m, outside)
+		done := evaluateVectors(&dst, xs, &src, table, &m, outside)
 		for i := done; i < len(xs); i++ {
 			cell, t, value, inside := Place(&m, xs[i], outside)
+			if table != nil && inside && (outside.Continues() || xs[i] >= m.Lo && xs[i] <= m.Hi) {
+				dst.Host[i] = table.at(cell, t)
+				continue
+			}
 			for j := range last - first {
 				if inside {
 					value = legendre.Eval(src.Host[j*src.Stride+cell*src.Width:][:src.Width], t)

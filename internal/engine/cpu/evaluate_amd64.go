@@ -22,6 +22,7 @@ type places struct {
 	s       [batch]float64 // 2t−1
 	keep    [batch]uint64  // all ones, or zero where the value is zero
 	allKept [4]uint64      // keep, combined by AND in four lanes
+	table   *partTable     // stands in for the rows, if there is one
 }
 
 // locator describes a mesh to the assembly.
@@ -104,20 +105,21 @@ func (p *places) search(points []float64, list *mesh.List, l *locator) {
 
 func (p *places) keepsAll() bool { return p.allKept[0]&p.allKept[1]&p.allKept[2]&p.allKept[3] != 0 }
 
-// evaluateVectors evaluates the leading points four at a time, and returns how many it did.
-func evaluateVectors(dst *engine.Rows, xs []float64, src *engine.Rows, m *mesh.Mesh, outside engine.Outside) (done int) {
+// evaluateVectors evaluates the leading points four at a time, and returns how many it did. table may be nil.
+func evaluateVectors(dst *engine.Rows, xs []float64, src *engine.Rows, table *partTable, m *mesh.Mesh, outside engine.Outside) (done int) {
 	if !hasVectors || len(xs) < 8 {
 		return 0
 	}
 	l := locatorOf(m, src.Width, outside)
-	var p places
-	length, mayStay := batch, false
-	if src.Width > unrolledWidth {
+	p, length, mayStay := places{table: table}, batch, false
+	if table != nil {
+		l = locatorOf(m, table.perCell*partWidth, outside)
+	} else if src.Width > unrolledWidth {
 		length -= batch % inThrees
 	}
 	for len(xs)-done >= 4 {
 		if mayStay {
-			if done += evaluateInCell(dst.Host[done:], xs[done:], src, m); len(xs)-done < 4 {
+			if done += evaluateInCell(dst.Host[done:], xs[done:], src, table, m); len(xs)-done < 4 {
 				break
 			}
 		}
@@ -142,19 +144,25 @@ func evaluateVectors(dst *engine.Rows, xs []float64, src *engine.Rows, m *mesh.M
 	return done
 }
 
-// evaluateInCell evaluates leading points that lie in the first one's cell, and returns how many it did.
-func evaluateInCell(dst, xs []float64, src *engine.Rows, m *mesh.Mesh) (done int) {
+// evaluateInCell evaluates leading points that lie in the first one's cell, or its part, and returns how many it did.
+func evaluateInCell(dst, xs []float64, src *engine.Rows, table *partTable, m *mesh.Mesh) (done int) {
 	const together = 16
-	if len(xs) < together {
+	n := len(xs) &^ (together - 1)
+	if n == 0 || !(xs[0] >= m.Lo && xs[0] < m.Hi) {
 		return 0
 	}
-	cell, _ := m.Locate(xs[0])
+	cell, t := m.Locate(xs[0])
 	left, right := m.Break(cell), m.Break(cell+1)
 	limit := right
 	if right == 0 && m.Level < 0 {
 		limit = 0x1p-1000 * left // any nearer, and Locate's scaled x may underflow into the next cell
 	}
-	return clenshawInCell(&dst[0], &xs[0], len(xs)&^(together-1), &src.Row(cell)[0], &legendre.Steps[0].Rise, src.Width, left, right-left, limit)
+	if table == nil {
+		return clenshawInCell(&dst[0], &xs[0], n, left, right-left, limit, &src.Row(cell)[0], &legendre.Steps[0].Rise, src.Width)
+	}
+	count := float64(table.perCell)
+	part := min(int(t*count), table.perCell-1)
+	return hornerInPart(&dst[0], &xs[0], n, left, right-left, limit, &table.row(cell, part)[0], count/2, float64(part))
 }
 
 // evaluateWithOutside is evaluate for a batch in which some points lie outside, where the value need not be zero.
@@ -178,6 +186,11 @@ func (p *places) evaluateWithOutside(dst, xs []float64, src *engine.Rows, m *mes
 }
 
 func (p *places) evaluate(dst []float64, src *engine.Rows) {
+	if p.table != nil {
+		locateParts(&p.offset[0], len(dst), float64(p.table.perCell))
+		horner(&dst[0], len(dst), &p.table.powers[0], &p.offset[0])
+		return
+	}
 	out, rows, at, steps := &dst[0], &src.Host[0], &p.offset[0], &legendre.Steps[0].Rise
 	switch src.Width {
 	case 1:

@@ -840,7 +840,7 @@ passed:
 	VZEROUPPER
 	RET
 
-// func clenshawInCell(dst *float64, xs *float64, n int, rows *float64, steps *float64, width int, left float64, length float64, limit float64) int
+// func clenshawInCell(dst *float64, xs *float64, n int, left float64, length float64, limit float64, rows *float64, steps *float64, width int) int
 // Requires: AVX, FMA3, MMX+
 TEXT ·clenshawInCell(SB), NOSPLIT, $0-80
 	MOVQ dst+0(FP), AX
@@ -852,8 +852,8 @@ next:
 	VMOVUPD      32(CX)(DX*8), Y1
 	VMOVUPD      64(CX)(DX*8), Y2
 	VMOVUPD      96(CX)(DX*8), Y3
-	VBROADCASTSD left+48(FP), Y4
-	VBROADCASTSD limit+64(FP), Y5
+	VBROADCASTSD left+24(FP), Y4
+	VBROADCASTSD limit+40(FP), Y5
 	VCMPPD       $0x11, Y4, Y0, Y6
 	VCMPPD       $0x15, Y5, Y0, Y7
 	VORPD        Y6, Y7, Y6
@@ -871,7 +871,7 @@ next:
 	VORPD        Y5, Y6, Y6
 	VTESTPD      Y6, Y6
 	JNZ          stop
-	VBROADCASTSD length+56(FP), Y5
+	VBROADCASTSD length+32(FP), Y5
 	VBROADCASTSD number1<>+0(SB), Y6
 	VSUBPD       Y4, Y0, Y0
 	VDIVPD       Y5, Y0, Y0
@@ -893,13 +893,13 @@ next:
 	PREFETCHT0   2048(AX)(DX*8)
 	PREFETCHT0   2112(CX)(DX*8)
 	PREFETCHT0   2112(AX)(DX*8)
-	MOVQ         width+40(FP), BX
+	MOVQ         width+64(FP), BX
 	SHLQ         $0x03, BX
-	ADDQ         rows+24(FP), BX
-	MOVQ         width+40(FP), SI
+	ADDQ         rows+48(FP), BX
+	MOVQ         width+64(FP), SI
 	SHLQ         $0x04, SI
-	ADDQ         steps+32(FP), SI
-	TESTQ        $0x00000001, width+40(FP)
+	ADDQ         steps+56(FP), SI
+	TESTQ        $0x00000001, width+64(FP)
 	JZ           even
 	VBROADCASTSD -8(BX), Y10
 	VMOVAPD      Y10, Y4
@@ -971,7 +971,7 @@ pairs:
 passed:
 	SUBQ    $0x10, BX
 	SUBQ    $0x20, SI
-	CMPQ    SI, steps+32(FP)
+	CMPQ    SI, steps+56(FP)
 	JHI     pairs
 	VMOVUPD Y4, (AX)(DX*8)
 	VMOVUPD Y6, 32(AX)(DX*8)
@@ -1006,6 +1006,279 @@ next:
 	ADDQ       $0x04, BX
 	CMPQ       BX, DX
 	JLT        next
+	VZEROUPPER
+	RET
+
+// func locateParts(places *int, n int, count float64)
+// Requires: AVX, AVX2
+TEXT ·locateParts(SB), NOSPLIT, $0-24
+	MOVQ         places+0(FP), AX
+	VBROADCASTSD count+16(FP), Y0
+	VBROADCASTSD number1<>+0(SB), Y1
+	VMULPD       number0_5<>+0(SB), Y0, Y2
+	VSUBPD       Y1, Y0, Y0
+	MOVQ         n+8(FP), CX
+	XORQ         DX, DX
+
+next:
+	VMOVUPD  1024(AX)(DX*8), Y3
+	VADDPD   Y1, Y3, Y3
+	VMULPD   Y2, Y3, Y3
+	VROUNDPD $0x09, Y3, Y4
+	VMAXPD   number0<>+0(SB), Y4, Y4
+	VMINPD   Y0, Y4, Y4
+	VSUBPD   Y4, Y3, Y3
+	VADDPD   Y3, Y3, Y3
+	VSUBPD   Y1, Y3, Y3
+	VMOVUPD  Y3, 1024(AX)(DX*8)
+	VMULPD   number64<>+0(SB), Y4, Y3
+	VADDPD   two52<>+0(SB), Y3, Y3
+	VPSUBQ   two52<>+0(SB), Y3, Y3
+	VPADDQ   (AX)(DX*8), Y3, Y3
+	VMOVUPD  Y3, (AX)(DX*8)
+	ADDQ     $0x04, DX
+	CMPQ     DX, CX
+	JLT      next
+	VZEROUPPER
+	RET
+
+DATA number0_5<>+0(SB)/8, $(0.5)
+DATA number0_5<>+8(SB)/8, $(0.5)
+DATA number0_5<>+16(SB)/8, $(0.5)
+DATA number0_5<>+24(SB)/8, $(0.5)
+GLOBL number0_5<>(SB), RODATA|NOPTR, $32
+
+DATA number64<>+0(SB)/8, $(64.0)
+DATA number64<>+8(SB)/8, $(64.0)
+DATA number64<>+16(SB)/8, $(64.0)
+DATA number64<>+24(SB)/8, $(64.0)
+GLOBL number64<>(SB), RODATA|NOPTR, $32
+
+// func horner(dst *float64, n int, rows *float64, places *int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·horner(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ rows+16(FP), CX
+	MOVQ places+24(FP), DX
+	MOVQ n+8(FP), BX
+	XORQ SI, SI
+
+next:
+	VMOVUPD        1024(DX)(SI*8), Y0
+	MOVQ           (DX)(SI*8), DI
+	MOVQ           8(DX)(SI*8), R8
+	MOVQ           16(DX)(SI*8), R9
+	MOVQ           24(DX)(SI*8), R10
+	VMULPD         Y0, Y0, Y1
+	VBROADCASTF128 48(CX)(DI*1), Y2
+	VINSERTF128    $0x01, 48(CX)(R9*1), Y2, Y2
+	VBROADCASTF128 48(CX)(R8*1), Y3
+	VINSERTF128    $0x01, 48(CX)(R10*1), Y3, Y3
+	VUNPCKLPD      Y3, Y2, Y4
+	VUNPCKHPD      Y3, Y2, Y2
+	VFMADD231PD    Y2, Y0, Y4
+	VBROADCASTF128 32(CX)(DI*1), Y2
+	VINSERTF128    $0x01, 32(CX)(R9*1), Y2, Y2
+	VBROADCASTF128 32(CX)(R8*1), Y3
+	VINSERTF128    $0x01, 32(CX)(R10*1), Y3, Y3
+	VUNPCKLPD      Y3, Y2, Y5
+	VUNPCKHPD      Y3, Y2, Y2
+	VFMADD231PD    Y2, Y0, Y5
+	VFMADD231PD    Y4, Y1, Y5
+	VBROADCASTF128 16(CX)(DI*1), Y2
+	VINSERTF128    $0x01, 16(CX)(R9*1), Y2, Y2
+	VBROADCASTF128 16(CX)(R8*1), Y3
+	VINSERTF128    $0x01, 16(CX)(R10*1), Y3, Y3
+	VUNPCKLPD      Y3, Y2, Y4
+	VUNPCKHPD      Y3, Y2, Y2
+	VFMADD231PD    Y2, Y0, Y4
+	VFMADD231PD    Y5, Y1, Y4
+	VBROADCASTF128 (CX)(DI*1), Y1
+	VINSERTF128    $0x01, (CX)(R9*1), Y1, Y1
+	VBROADCASTF128 (CX)(R8*1), Y2
+	VINSERTF128    $0x01, (CX)(R10*1), Y2, Y2
+	VUNPCKLPD      Y2, Y1, Y3
+	VUNPCKHPD      Y2, Y1, Y1
+	VFMADD231PD    Y4, Y0, Y1
+	VFMADD231PD    Y1, Y0, Y3
+	PREFETCHT0     2048(AX)(SI*8)
+	VANDPD         2048(DX)(SI*8), Y3, Y0
+	VMOVUPD        Y0, (AX)(SI*8)
+	ADDQ           $0x04, SI
+	CMPQ           SI, BX
+	JLT            next
+	VZEROUPPER
+	RET
+
+// func hornerInPart(dst *float64, xs *float64, n int, left float64, length float64, limit float64, rows *float64, half float64, part float64) int
+// Requires: AVX, FMA3, MMX+
+TEXT ·hornerInPart(SB), NOSPLIT, $0-80
+	MOVQ rows+48(FP), AX
+	MOVQ dst+0(FP), CX
+	MOVQ xs+8(FP), DX
+	XORQ BX, BX
+
+next:
+	VMOVUPD      (DX)(BX*8), Y0
+	VMOVUPD      32(DX)(BX*8), Y1
+	VMOVUPD      64(DX)(BX*8), Y2
+	VMOVUPD      96(DX)(BX*8), Y3
+	VBROADCASTSD left+24(FP), Y4
+	VBROADCASTSD limit+40(FP), Y5
+	VCMPPD       $0x11, Y4, Y0, Y6
+	VCMPPD       $0x15, Y5, Y0, Y7
+	VORPD        Y6, Y7, Y6
+	VCMPPD       $0x11, Y4, Y1, Y7
+	VCMPPD       $0x15, Y5, Y1, Y8
+	VORPD        Y7, Y8, Y7
+	VORPD        Y7, Y6, Y6
+	VCMPPD       $0x11, Y4, Y2, Y7
+	VCMPPD       $0x15, Y5, Y2, Y8
+	VORPD        Y7, Y8, Y7
+	VORPD        Y7, Y6, Y6
+	VCMPPD       $0x11, Y4, Y3, Y7
+	VCMPPD       $0x15, Y5, Y3, Y5
+	VORPD        Y7, Y5, Y5
+	VORPD        Y5, Y6, Y6
+	VTESTPD      Y6, Y6
+	JNZ          stop
+	VBROADCASTSD length+32(FP), Y5
+	VBROADCASTSD number1<>+0(SB), Y6
+	VSUBPD       Y4, Y0, Y0
+	VDIVPD       Y5, Y0, Y0
+	VADDPD       Y0, Y0, Y0
+	VSUBPD       Y6, Y0, Y0
+	VSUBPD       Y4, Y1, Y1
+	VDIVPD       Y5, Y1, Y1
+	VADDPD       Y1, Y1, Y1
+	VSUBPD       Y6, Y1, Y1
+	VSUBPD       Y4, Y2, Y2
+	VDIVPD       Y5, Y2, Y2
+	VADDPD       Y2, Y2, Y2
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y4, Y3, Y3
+	VDIVPD       Y5, Y3, Y3
+	VADDPD       Y3, Y3, Y3
+	VSUBPD       Y6, Y3, Y3
+	PREFETCHT0   2048(DX)(BX*8)
+	PREFETCHT0   2048(CX)(BX*8)
+	PREFETCHT0   2112(DX)(BX*8)
+	PREFETCHT0   2112(CX)(BX*8)
+	VBROADCASTSD number1<>+0(SB), Y4
+	VBROADCASTSD half+56(FP), Y5
+	VBROADCASTSD part+64(FP), Y6
+	VADDPD       Y4, Y0, Y0
+	VMULPD       Y5, Y0, Y0
+	VSUBPD       Y6, Y0, Y0
+	VADDPD       Y4, Y1, Y1
+	VMULPD       Y5, Y1, Y1
+	VSUBPD       Y6, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y5, Y2, Y2
+	VSUBPD       Y6, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	VMULPD       Y5, Y3, Y3
+	VSUBPD       Y6, Y3, Y3
+	VBROADCASTSD number0<>+0(SB), Y5
+	VCMPPD       $0x11, Y5, Y0, Y6
+	VCMPPD       $0x15, Y4, Y0, Y7
+	VORPD        Y6, Y7, Y6
+	VCMPPD       $0x11, Y5, Y1, Y7
+	VCMPPD       $0x15, Y4, Y1, Y8
+	VORPD        Y7, Y8, Y7
+	VORPD        Y7, Y6, Y6
+	VCMPPD       $0x11, Y5, Y2, Y7
+	VCMPPD       $0x15, Y4, Y2, Y8
+	VORPD        Y7, Y8, Y7
+	VORPD        Y7, Y6, Y6
+	VCMPPD       $0x11, Y5, Y3, Y5
+	VCMPPD       $0x15, Y4, Y3, Y7
+	VORPD        Y5, Y7, Y5
+	VORPD        Y5, Y6, Y6
+	VTESTPD      Y6, Y6
+	JNZ          stop
+	VADDPD       Y0, Y0, Y0
+	VSUBPD       Y4, Y0, Y0
+	VMULPD       Y0, Y0, Y5
+	VBROADCASTSD 48(AX), Y6
+	VBROADCASTSD 56(AX), Y7
+	VFMADD231PD  Y7, Y0, Y6
+	VBROADCASTSD 32(AX), Y7
+	VBROADCASTSD 40(AX), Y8
+	VFMADD231PD  Y8, Y0, Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VBROADCASTSD 16(AX), Y6
+	VBROADCASTSD 24(AX), Y8
+	VFMADD231PD  Y8, Y0, Y6
+	VFMADD231PD  Y7, Y5, Y6
+	VBROADCASTSD (AX), Y5
+	VBROADCASTSD 8(AX), Y7
+	VFMADD231PD  Y6, Y0, Y7
+	VFMADD231PD  Y7, Y0, Y5
+	VADDPD       Y1, Y1, Y0
+	VSUBPD       Y4, Y0, Y0
+	VMULPD       Y0, Y0, Y1
+	VBROADCASTSD 48(AX), Y6
+	VBROADCASTSD 56(AX), Y7
+	VFMADD231PD  Y7, Y0, Y6
+	VBROADCASTSD 32(AX), Y7
+	VBROADCASTSD 40(AX), Y8
+	VFMADD231PD  Y8, Y0, Y7
+	VFMADD231PD  Y6, Y1, Y7
+	VBROADCASTSD 16(AX), Y6
+	VBROADCASTSD 24(AX), Y8
+	VFMADD231PD  Y8, Y0, Y6
+	VFMADD231PD  Y7, Y1, Y6
+	VBROADCASTSD (AX), Y1
+	VBROADCASTSD 8(AX), Y7
+	VFMADD231PD  Y6, Y0, Y7
+	VFMADD231PD  Y7, Y0, Y1
+	VADDPD       Y2, Y2, Y0
+	VSUBPD       Y4, Y0, Y0
+	VMULPD       Y0, Y0, Y2
+	VBROADCASTSD 48(AX), Y6
+	VBROADCASTSD 56(AX), Y7
+	VFMADD231PD  Y7, Y0, Y6
+	VBROADCASTSD 32(AX), Y7
+	VBROADCASTSD 40(AX), Y8
+	VFMADD231PD  Y8, Y0, Y7
+	VFMADD231PD  Y6, Y2, Y7
+	VBROADCASTSD 16(AX), Y6
+	VBROADCASTSD 24(AX), Y8
+	VFMADD231PD  Y8, Y0, Y6
+	VFMADD231PD  Y7, Y2, Y6
+	VBROADCASTSD (AX), Y2
+	VBROADCASTSD 8(AX), Y7
+	VFMADD231PD  Y6, Y0, Y7
+	VFMADD231PD  Y7, Y0, Y2
+	VADDPD       Y3, Y3, Y0
+	VSUBPD       Y4, Y0, Y0
+	VMULPD       Y0, Y0, Y3
+	VBROADCASTSD 48(AX), Y4
+	VBROADCASTSD 56(AX), Y6
+	VFMADD231PD  Y6, Y0, Y4
+	VBROADCASTSD 32(AX), Y6
+	VBROADCASTSD 40(AX), Y7
+	VFMADD231PD  Y7, Y0, Y6
+	VFMADD231PD  Y4, Y3, Y6
+	VBROADCASTSD 16(AX), Y4
+	VBROADCASTSD 24(AX), Y7
+	VFMADD231PD  Y7, Y0, Y4
+	VFMADD231PD  Y6, Y3, Y4
+	VBROADCASTSD (AX), Y3
+	VBROADCASTSD 8(AX), Y6
+	VFMADD231PD  Y4, Y0, Y6
+	VFMADD231PD  Y6, Y0, Y3
+	VMOVUPD      Y5, (CX)(BX*8)
+	VMOVUPD      Y1, 32(CX)(BX*8)
+	VMOVUPD      Y2, 64(CX)(BX*8)
+	VMOVUPD      Y3, 96(CX)(BX*8)
+	ADDQ         $0x10, BX
+	CMPQ         BX, n+16(FP)
+	JLT          next
+
+stop:
+	MOVQ BX, ret+72(FP)
 	VZEROUPPER
 	RET
 
@@ -1287,12 +1560,6 @@ next:
 	VMOVUPD    Y0, (AX)
 	VZEROUPPER
 	RET
-
-DATA number0_5<>+0(SB)/8, $(0.5)
-DATA number0_5<>+8(SB)/8, $(0.5)
-DATA number0_5<>+16(SB)/8, $(0.5)
-DATA number0_5<>+24(SB)/8, $(0.5)
-GLOBL number0_5<>(SB), RODATA|NOPTR, $32
 
 DATA number0_08333333333333333<>+0(SB)/8, $(0.08333333333333333)
 DATA number0_08333333333333333<>+8(SB)/8, $(0.08333333333333333)

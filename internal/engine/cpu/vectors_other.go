@@ -11,7 +11,7 @@ import (
 
 // With no assembly, each of these leaves all the work to the plain loop that follows its call.
 
-func evaluateVectors(_ *engine.Rows, _ []float64, _ *engine.Rows, _ *mesh.Mesh, _ engine.Outside) (done int) {
+func evaluateVectors(_ *engine.Rows, _ []float64, _ *engine.Rows, _ *partTable, _ *mesh.Mesh, _ engine.Outside) (done int) {
 	return 0
 }
 

@@ -72,12 +72,27 @@ func clenshawInThrees(dst *float64, n int, rows *float64, places *int, steps *fl
 // clenshawInCell evaluates one row at up to n points, 16 at a time, while they lie from left to below limit. It counts them.
 //
 //go:noescape
-func clenshawInCell(dst *float64, xs *float64, n int, rows *float64, steps *float64, width int, left float64, length float64, limit float64) int
+func clenshawInCell(dst *float64, xs *float64, n int, left float64, length float64, limit float64, rows *float64, steps *float64, width int) int
 
 // prefetchRows prefetches the cache lines at n offsets from rows.
 //
 //go:noescape
 func prefetchRows(rows *float64, places *int, n int)
+
+// locateParts moves n places from their cells to one of so many equal parts.
+//
+//go:noescape
+func locateParts(places *int, n int, count float64)
+
+// horner evaluates rows of 8 powers of s at n places.
+//
+//go:noescape
+func horner(dst *float64, n int, rows *float64, places *int)
+
+// hornerInPart is clenshawInCell for one part of a cell, which has twice half of them.
+//
+//go:noescape
+func hornerInPart(dst *float64, xs *float64, n int, left float64, length float64, limit float64, rows *float64, half float64, part float64) int
 
 // loadTile transposes groups of four blocks into a tile.
 //

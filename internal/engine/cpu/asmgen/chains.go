@@ -120,11 +120,12 @@ func clenshawAny(name string, chains int) {
 	})
 }
 
-// clenshawInCell needs no places and no transposition, which suits sorted points.
-func clenshawInCell(name string, chains int) {
+const inCellSignature = "func(dst, xs *float64, n int, left, length, limit float64, rows *float64"
+
+// inCell emits a function that needs no places and no transposition, which suits sorted points. It goes on while they
+// lie from left to below limit, and counts them. values gets their s, and may jump to "stop".
+func inCell(chains int, values func(s []reg.VecVirtual) []reg.VecVirtual) {
 	const lanes = 4
-	text(name, "func(dst, xs *float64, n int, rows, steps *float64, width int, left, length, limit float64) int",
-		fmt.Sprintf("evaluates one row at up to n points, %d at a time, while they lie from left to below limit. It counts them.", lanes*chains))
 	dst, xs, i := param("dst"), param("xs"), build.GP64()
 	build.XORQ(i, i)
 	build.Label("next")
@@ -136,21 +137,13 @@ func clenshawInCell(name string, chains int) {
 	jumpUnlessWithin(x, left, broadcastParam("limit"), "stop")
 	length, one := broadcastParam("length"), broadcast(number(1))
 	for chain := range s {
-		t := into(build.VDIVPD, length, minus(x[chain], left))
-		s[chain] = minus(plus(t, t), one)
+		s[chain] = centred(into(build.VDIVPD, length, minus(x[chain], left)), one)
 	}
 	for line := 0; line < 8*lanes*chains; line += 64 {
 		build.PREFETCHT0(element(xs, i, streamAhead+line))
 		build.PREFETCHT0(element(dst, i, streamAhead+line))
 	}
-	top := pastRow()
-	var shared reg.VecVirtual
-	for chain, value := range recurrence(s, source{top, 8, func(chain, k int, _ bool) reg.VecVirtual {
-		if chain == 0 {
-			shared = broadcast(operand.Mem{Base: top, Disp: 8 * k})
-		}
-		return shared
-	}}) {
+	for chain, value := range values(s) {
 		build.VMOVUPD(value, element(dst, i, 8*lanes*chain))
 	}
 	build.ADDQ(operand.U8(lanes*chains), i)
@@ -159,6 +152,24 @@ func clenshawInCell(name string, chains int) {
 	build.Label("stop")
 	build.Store(i, build.ReturnIndex(0))
 	finish()
+}
+
+// centred returns 2t−1.
+func centred(t, one reg.VecVirtual) reg.VecVirtual { return minus(plus(t, t), one) }
+
+func clenshawInCell(name string, chains int) {
+	text(name, inCellSignature+", steps *float64, width int) int",
+		fmt.Sprintf("evaluates one row at up to n points, %d at a time, while they lie from left to below limit. It counts them.", 4*chains))
+	inCell(chains, func(s []reg.VecVirtual) []reg.VecVirtual {
+		top := pastRow()
+		var shared reg.VecVirtual
+		return recurrence(s, source{top, 8, func(chain, k int, _ bool) reg.VecVirtual {
+			if chain == 0 {
+				shared = broadcast(operand.Mem{Base: top, Disp: 8 * k})
+			}
+			return shared
+		}})
+	})
 }
 
 // jumpUnlessWithin jumps unless every point lies from left to below limit, which NaN does not.
