@@ -2,6 +2,7 @@
 package cpu
 
 //go:generate go run -C asmgen . -out ../vectors_amd64.s -stubs ../vectors_stubs_amd64.go -pkg cpu
+//go:generate go run -C asmgen . -wide -out ../wide_amd64.s -stubs ../wide_stubs_amd64.go -pkg cpu
 
 import (
 	"github.com/piecewisepoly/piecewise/internal/base/limit"

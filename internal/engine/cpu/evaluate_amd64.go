@@ -58,7 +58,11 @@ func (p *places) locate(points, room []float64, m *mesh.Mesh, l *locator, outsid
 	}
 	switch m.Kind {
 	case mesh.Dyadic:
-		locateDyadic(&p.offset[0], &points[0], n, &l.keepFrom)
+		if inEights(n) {
+			locateDyadicWide(&p.offset[0], &points[0], n, &l.keepFrom)
+		} else {
+			locateDyadic(&p.offset[0], &points[0], n, &l.keepFrom)
+		}
 	case mesh.Uniform:
 		locateUniform(&p.offset[0], &points[0], n, &l.keepFrom)
 	case mesh.EvenList:
@@ -73,6 +77,10 @@ func (p *places) locate(points, room []float64, m *mesh.Mesh, l *locator, outsid
 func (p *places) search(points []float64, list *mesh.List, l *locator) {
 	const fewCells, fewMisses = 16, 4
 	n, cells, breaks := len(points), len(list.Breaks)-1, &list.Breaks[0]
+	if cells <= fewCells && cells > 1 && inEights(n) {
+		locateAmongFewWide(&p.offset[0], &points[0], n, &l.keepFrom, breaks, cells)
+		return
+	}
 	if cells <= fewCells {
 		done := 0
 		if cells > 1 && n >= 16 { // the last sixteen may overlap those before
@@ -146,7 +154,10 @@ func evaluateVectors(dst *engine.Rows, xs []float64, src *engine.Rows, table *pa
 
 // evaluateInCell evaluates leading points that lie in the first one's cell, or its part, and returns how many it did.
 func evaluateInCell(dst, xs []float64, src *engine.Rows, table *partTable, m *mesh.Mesh) (done int) {
-	const together = 16
+	together := 16
+	if hasWide {
+		together = 32
+	}
 	n := len(xs) &^ (together - 1)
 	if n == 0 || !(xs[0] >= m.Lo && xs[0] < m.Hi) {
 		return 0
@@ -158,10 +169,16 @@ func evaluateInCell(dst, xs []float64, src *engine.Rows, table *partTable, m *me
 		limit = 0x1p-1000 * left // any nearer, and Locate's scaled x may underflow into the next cell
 	}
 	if table == nil {
+		if hasWide {
+			return clenshawInCellWide(&dst[0], &xs[0], n, left, right-left, limit, &src.Row(cell)[0], &legendre.Steps[0].Rise, src.Width)
+		}
 		return clenshawInCell(&dst[0], &xs[0], n, left, right-left, limit, &src.Row(cell)[0], &legendre.Steps[0].Rise, src.Width)
 	}
 	count := float64(table.perCell)
 	part := min(int(t*count), table.perCell-1)
+	if hasWide {
+		return hornerInPartWide(&dst[0], &xs[0], n, left, right-left, limit, &table.row(cell, part)[0], count/2, float64(part))
+	}
 	return hornerInPart(&dst[0], &xs[0], n, left, right-left, limit, &table.row(cell, part)[0], count/2, float64(part))
 }
 
@@ -187,8 +204,13 @@ func (p *places) evaluateWithOutside(dst, xs []float64, src *engine.Rows, m *mes
 
 func (p *places) evaluate(dst []float64, src *engine.Rows) {
 	if p.table != nil {
-		locateParts(&p.offset[0], len(dst), float64(p.table.perCell))
-		horner(&dst[0], len(dst), &p.table.powers[0], &p.offset[0])
+		if inEights(len(dst)) {
+			locatePartsWide(&p.offset[0], len(dst), float64(p.table.perCell))
+			hornerWide(&dst[0], len(dst), &p.table.powers[0], &p.offset[0])
+		} else {
+			locateParts(&p.offset[0], len(dst), float64(p.table.perCell))
+			horner(&dst[0], len(dst), &p.table.powers[0], &p.offset[0])
+		}
 		return
 	}
 	out, rows, at, steps := &dst[0], &src.Host[0], &p.offset[0], &legendre.Steps[0].Rise
@@ -200,7 +222,11 @@ func (p *places) evaluate(dst []float64, src *engine.Rows) {
 	case 3:
 		clenshaw3(out, len(dst), rows, at, steps)
 	case 4:
-		clenshaw4(out, len(dst), rows, at, steps)
+		if inEights(len(dst)) {
+			clenshaw4Wide(out, len(dst), rows, at, steps)
+		} else {
+			clenshaw4(out, len(dst), rows, at, steps)
+		}
 	default:
 		p.prefetch(len(dst), src)
 		done := len(dst) - len(dst)%inThrees

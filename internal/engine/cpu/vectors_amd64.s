@@ -16,7 +16,9 @@ TEXT ·locateDyadic(SB), NOSPLIT, $0-32
 	VBROADCASTSD 24(DX), Y4
 	VBROADCASTSD 32(DX), Y5
 	VBROADCASTSD 40(DX), Y6
-	VPCMPEQQ     Y0, Y0, Y0
+	VMOVUPD      number0<>+0(SB), Y0
+	VCMPPD       $0x00, number0<>+0(SB), Y0, Y0
+	VMOVAPD      Y0, Y0
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
@@ -41,7 +43,7 @@ next:
 	VMULPD     Y6, Y8, Y7
 	VADDPD     two52<>+0(SB), Y7, Y7
 	VPSUBQ     two52<>+0(SB), Y7, Y7
-	VMOVDQU    Y7, (AX)(BX*8)
+	VMOVUPD    Y7, (AX)(BX*8)
 	ADDQ       $0x04, BX
 	CMPQ       BX, DX
 	JLT        next
@@ -79,7 +81,9 @@ TEXT ·locateUniform(SB), NOSPLIT, $0-32
 	VBROADCASTSD 48(DX), Y4
 	VBROADCASTSD 56(DX), Y5
 	VBROADCASTSD 64(DX), Y6
-	VPCMPEQQ     Y0, Y0, Y0
+	VMOVUPD      number0<>+0(SB), Y0
+	VCMPPD       $0x00, number0<>+0(SB), Y0, Y0
+	VMOVAPD      Y0, Y0
 	MOVQ         n+16(FP), BX
 	XORQ         SI, SI
 
@@ -143,7 +147,7 @@ found:
 	VMULPD       Y7, Y8, Y7
 	VADDPD       two52<>+0(SB), Y7, Y7
 	VPSUBQ       two52<>+0(SB), Y7, Y7
-	VMOVDQU      Y7, (AX)(SI*8)
+	VMOVUPD      Y7, (AX)(SI*8)
 	ADDQ         $0x04, SI
 	CMPQ         SI, BX
 	JLT          next
@@ -161,7 +165,9 @@ TEXT ·locateEvenList(SB), NOSPLIT, $0-40
 	VBROADCASTSD 32(DX), Y2
 	VBROADCASTSD 64(DX), Y3
 	MOVQ         breaks+32(FP), BX
-	VPCMPEQQ     Y0, Y0, Y0
+	VMOVUPD      number0<>+0(SB), Y0
+	VCMPPD       $0x00, number0<>+0(SB), Y0, Y0
+	VMOVAPD      Y0, Y0
 	MOVQ         n+16(FP), SI
 	XORQ         DI, DI
 
@@ -233,7 +239,7 @@ found:
 	VMULPD       Y4, Y5, Y4
 	VADDPD       two52<>+0(SB), Y4, Y4
 	VPSUBQ       two52<>+0(SB), Y4, Y4
-	VMOVDQU      Y4, (AX)(DI*8)
+	VMOVUPD      Y4, (AX)(DI*8)
 	ADDQ         $0x04, DI
 	CMPQ         DI, SI
 	JLT          next
@@ -251,7 +257,9 @@ TEXT ·locateFound(SB), NOSPLIT, $0-40
 	VBROADCASTSD 8(DX), Y2
 	VBROADCASTSD 40(DX), Y3
 	MOVQ         breaks+32(FP), DX
-	VPCMPEQQ     Y0, Y0, Y0
+	VMOVUPD      number0<>+0(SB), Y0
+	VCMPPD       $0x00, number0<>+0(SB), Y0, Y0
+	VMOVAPD      Y0, Y0
 	MOVQ         n+16(FP), BX
 	XORQ         SI, SI
 
@@ -285,7 +293,7 @@ next:
 	VMULPD         Y3, Y5, Y4
 	VADDPD         two52<>+0(SB), Y4, Y4
 	VPSUBQ         two52<>+0(SB), Y4, Y4
-	VMOVDQU        Y4, (AX)(SI*8)
+	VMOVUPD        Y4, (AX)(SI*8)
 	ADDQ           $0x04, SI
 	CMPQ           SI, BX
 	JLT            next
@@ -436,7 +444,7 @@ next:
 	VMULPD         Y3, Y12, Y5
 	VADDPD         two52<>+0(SB), Y5, Y5
 	VPSUBQ         two52<>+0(SB), Y5, Y5
-	VMOVDQU        Y5, (AX)(BX*8)
+	VMOVUPD        Y5, (AX)(BX*8)
 	ADDQ           $0x04, BX
 	CMPQ           BX, n+16(FP)
 	JLT            next

@@ -23,7 +23,7 @@ type source struct {
 func recurrence(s []reg.VecVirtual, from source) []reg.VecVirtual {
 	b1, b2, constants := make([]reg.VecVirtual, len(s)), make([]reg.VecVirtual, len(s)), param("width")
 	for chain := range s {
-		b1[chain], b2[chain] = build.YMM(), build.YMM()
+		b1[chain], b2[chain] = vector(), vector()
 	}
 	retreat := func(by int) {
 		build.SUBQ(operand.U8(from.step*by), from.top)
@@ -125,7 +125,7 @@ const inCellSignature = "func(dst, xs *float64, n int, left, length, limit float
 // inCell emits a function that needs no places and no transposition, which suits sorted points. It goes on while they
 // lie from left to below limit, and counts them. values gets their s, and may jump to "stop".
 func inCell(chains int, values func(s []reg.VecVirtual) []reg.VecVirtual) {
-	const lanes = 4
+	lanes := laneCount()
 	dst, xs, i := param("dst"), param("xs"), build.GP64()
 	build.XORQ(i, i)
 	build.Label("next")
@@ -159,7 +159,7 @@ func centred(t, one reg.VecVirtual) reg.VecVirtual { return minus(plus(t, t), on
 
 func clenshawInCell(name string, chains int) {
 	text(name, inCellSignature+", steps *float64, width int) int",
-		fmt.Sprintf("evaluates one row at up to n points, %d at a time, while they lie from left to below limit. It counts them.", 4*chains))
+		fmt.Sprintf("evaluates one row at up to n points, %d at a time, while they lie from left to below limit. It counts them.", laneCount()*chains))
 	inCell(chains, func(s []reg.VecVirtual) []reg.VecVirtual {
 		top := pastRow()
 		var shared reg.VecVirtual
@@ -174,6 +174,10 @@ func clenshawInCell(name string, chains int) {
 
 // jumpUnlessWithin jumps unless every point lies from left to below limit, which NaN does not.
 func jumpUnlessWithin(points []reg.VecVirtual, left, limit reg.VecVirtual, label string) {
+	if *wide {
+		jumpUnlessWithinWide(points, left, limit, label)
+		return
+	}
 	var outside reg.VecVirtual
 	for k, x := range points {
 		if here := into(build.VORPD, compare(x, less, left), compare(x, notLess, limit)); k == 0 {

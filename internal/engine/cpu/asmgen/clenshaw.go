@@ -27,6 +27,20 @@ func loadLanes(base, batch, i reg.Register, field int, scale uint8) lanes {
 	return l
 }
 
+// columns gives the same coefficients of a vector's rows.
+type columns interface {
+	pair(k int) (low, high reg.VecVirtual)
+	single(k int) reg.VecVirtual
+}
+
+// rowsAt returns the rows of a vector of places.
+func rowsAt(rows, places, i reg.Register) columns {
+	if *wide {
+		return loadEightRows(rows, places, i)
+	}
+	return loadLanes(rows, places, i, offsetAt, 1)
+}
+
 // evenLanes addresses four rows that start stride values apart.
 func evenLanes(base, stride reg.Register) lanes {
 	l := lanes{base: base, scale: 8}
@@ -110,7 +124,7 @@ func clenshawFixed(width int) {
 		rise[k], fall[k] = stepConstants(steps, k)
 	}
 	eachVector(func(i reg.Register) {
-		l, s := loadLanes(rows, places, i, offsetAt, 1), loadS(places, i)
+		l, s := rowsAt(rows, places, i), loadS(places, i)
 		b := make([]reg.VecVirtual, width+1)
 		for k := 0; k+1 < width; k += 2 {
 			b[k], b[k+1] = l.pair(k)

@@ -40,7 +40,7 @@ const (
 
 var constants = map[string]operand.Mem{}
 
-// vectorOf returns four copies of a constant, in memory.
+// vectorOf returns a constant in every lane, in memory.
 func vectorOf(name string, value float64) operand.Mem {
 	return vectorFrom(name, [4]float64{value, value, value, value})
 }
@@ -48,8 +48,8 @@ func vectorOf(name string, value float64) operand.Mem {
 func vectorFrom(name string, values [4]float64) operand.Mem {
 	if _, ok := constants[name]; !ok {
 		constants[name] = build.GLOBL(name, build.RODATA|build.NOPTR)
-		for lane, value := range values {
-			build.DATA(8*lane, operand.F64(value))
+		for lane := range laneCount() {
+			build.DATA(8*lane, operand.F64(values[lane%len(values)]))
 		}
 	}
 	return constants[name]
@@ -61,7 +61,11 @@ func number(value float64) operand.Mem {
 
 // compare returns the mask of a predicate b.
 func compare(a operand.Op, predicate operand.U8, b operand.Op) reg.VecVirtual {
-	mask := build.YMM()
+	mask := vector()
+	if *wide {
+		build.VPMOVM2Q(compareToBits(a, predicate, b), mask)
+		return mask
+	}
 	build.VCMPPD(predicate, b, a, mask)
 	return mask
 }
@@ -74,18 +78,23 @@ type locating struct {
 
 // startLocating loads the parameters, and holds the given fields of the locator in registers.
 func startLocating(fields ...int) *locating {
-	l := &locating{param("places"), param("xs"), param("locator"), map[int]reg.VecVirtual{}, build.YMM()}
+	l := &locating{param("places"), param("xs"), param("locator"), map[int]reg.VecVirtual{}, vector()}
 	for _, f := range fields {
 		l.held[f] = l.field(f)
 	}
 	return l
 }
 
-// each runs body on every four points, and then stores whether all were kept.
+// each runs body on every vector of points, and then stores whether all were kept.
 func (l *locating) each(body func(i reg.Register)) {
-	build.VPCMPEQQ(l.allKept, l.allKept, l.allKept)
+	build.VMOVAPD(compare(load(number(0)), equal, number(0)), l.allKept)
 	loopVectors(body)
-	build.VMOVUPD(l.allKept, operand.Mem{Base: l.places, Disp: allKeptAt})
+	if *wide {
+		upper := build.YMM()
+		build.VEXTRACTF64X4(operand.U8(1), l.allKept, upper)
+		build.VANDPD(upper, l.allKept.AsY(), l.allKept.AsY())
+	}
+	build.VMOVUPD(l.allKept.AsY(), operand.Mem{Base: l.places, Disp: allKeptAt})
 	finish()
 }
 
@@ -96,9 +105,9 @@ func (l *locating) field(f int) reg.VecVirtual {
 	return broadcast(operand.Mem{Base: l.locator, Disp: 8 * f})
 }
 
-// load returns four points, having stored their keep masks. NaN is kept, so that it comes out as NaN.
+// load returns a vector of points, having stored their keep masks. NaN is kept, so that it comes out as NaN.
 func (l *locating) load(i reg.Register) reg.VecVirtual {
-	x := build.YMM()
+	x := vector()
 	build.PREFETCHT0(element(l.xs, i, 2*8*batch)) // fetch later points while this batch is evaluated
 	build.VMOVUPD(element(l.xs, i, 0), x)
 	keep := into(build.VANDPD, compare(x, notLess, l.field(keepFrom)), compare(x, notGreater, l.field(keepTo)))
@@ -127,12 +136,16 @@ func asFloats(v reg.VecVirtual) reg.VecVirtual {
 
 func (l *locating) store(i reg.Register, cell, t reg.VecVirtual) {
 	build.VMOVUPD(into(build.VSUBPD, number(1), into(build.VADDPD, t, t)), element(l.places, i, sAt))
-	build.VMOVDQU(whole(into(build.VMULPD, l.field(rowBytes), cell)), element(l.places, i, offsetAt))
+	build.VMOVUPD(whole(into(build.VMULPD, l.field(rowBytes), cell)), element(l.places, i, offsetAt))
 }
 
 func floor(v reg.VecVirtual) reg.VecVirtual {
-	down := build.YMM()
-	build.VROUNDPD(roundDown, v, down)
+	down := vector()
+	if *wide {
+		build.VRNDSCALEPD(roundDown, v, down)
+	} else {
+		build.VROUNDPD(roundDown, v, down)
+	}
 	return down
 }
 
@@ -153,7 +166,7 @@ func (l *locating) locateEven(ends func(i reg.Register, cell, left, right reg.Ve
 		x := l.load(i)
 		cell := floor(into(build.VMULPD, l.field(density), into(build.VSUBPD, l.field(lo), x)))
 		l.clamp(cell)
-		left, right := build.YMM(), build.YMM()
+		left, right := vector(), vector()
 		ends(i, cell, left, right)
 		before, after := compare(x, less, left), compare(x, atLeast, right)
 		wrong := into(build.VORPD, before, after)

@@ -1,8 +1,10 @@
-// Command asmgen writes the AVX2 loops of package cpu. It is a module of its own, so that the library
+// Command asmgen writes the AVX2 loops of package cpu, or with -wide its AVX-512 ones. It is a module of its own, so that the library
 // does not depend on the generator. Run it with go generate in the folder above.
 package main
 
 import (
+	"flag"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -18,7 +20,17 @@ const (
 )
 
 func main() {
+	flag.Parse()
 	build.ConstraintExpr("!purego")
+	if *wide {
+		wideLoops()
+	} else {
+		loops()
+	}
+	build.Generate()
+}
+
+func loops() {
 	locateDyadic()
 	locateUniform()
 	locateEvenList()
@@ -76,10 +88,12 @@ func main() {
 	for order := 3; order <= 8; order++ {
 		sweep(order)
 	}
-	build.Generate()
 }
 
 func text(name, signature, doc string) {
+	if *wide {
+		name += "Wide"
+	}
 	build.TEXT(name, build.NOSPLIT, signature)
 	build.Doc(name + " " + doc)
 	build.Pragma("noescape")
@@ -87,7 +101,7 @@ func text(name, signature, doc string) {
 
 func param(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
 
-// eachVector runs body for i = 0, 4, … below the parameter n, and ends the function.
+// eachVector runs body for the index i of each vector below the parameter n, and ends the function.
 func eachVector(body func(i reg.Register)) {
 	loopVectors(body)
 	finish()
@@ -99,7 +113,7 @@ func loopVectors(body func(i reg.Register)) {
 	build.XORQ(i, i)
 	build.Label("next")
 	body(i)
-	build.ADDQ(operand.U8(4), i)
+	build.ADDQ(operand.U8(laneCount()), i)
 	build.CMPQ(i, n)
 	build.JLT(operand.LabelRef("next"))
 }
@@ -117,7 +131,7 @@ func element(base, i reg.Register, displacement int) operand.Mem {
 }
 
 func load(at operand.Mem) reg.VecVirtual {
-	v := build.YMM()
+	v := vector()
 	build.VMOVUPD(at, v)
 	return v
 }
@@ -143,14 +157,14 @@ func argument(name string) operand.Mem {
 }
 
 func broadcast(at operand.Mem) reg.VecVirtual {
-	v := build.YMM()
+	v := vector()
 	build.VBROADCASTSD(at, v)
 	return v
 }
 
 // into emits a three-operand instruction with a fresh destination. As in Go's assembly, sub(a, b) is b − a.
 func into(instruction func(...operand.Op), a, b operand.Op) reg.VecVirtual {
-	v := build.YMM()
+	v := vector()
 	instruction(a, b, v)
 	return v
 }

@@ -48,7 +48,7 @@ func horner() {
 	text("horner", "func(dst *float64, n int, rows *float64, places *int)", "evaluates rows of 8 powers of s at n places.")
 	dst, rows, places := param("dst"), param("rows"), param("places")
 	eachVector(func(i reg.Register) {
-		storeKept(powerSum(loadS(places, i), loadLanes(rows, places, i, offsetAt, 1).pair), dst, places, i)
+		storeKept(powerSum(loadS(places, i), rowsAt(rows, places, i).pair), dst, places, i)
 	})
 }
 
