@@ -6,6 +6,8 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/base/unzeroed"
 )
 
 const (
@@ -15,6 +17,8 @@ const (
 	maxJitter = 0x1p-20
 	// maxListed lets the bucket table hold 32-bit indices.
 	maxListed = math.MaxInt32 / 2
+	// chunk is how many breakpoints one core takes at a time.
+	chunk = 1 << 15
 )
 
 // FromBreaks returns the mesh with exactly these breakpoints, in its simplest kind. It may keep the slice.
@@ -25,18 +29,53 @@ func FromBreaks(breaks []float64) (Mesh, error) {
 	if err := checkListed(len(breaks) - 1); err != nil {
 		return Mesh{}, err
 	}
-	for i, x := range breaks {
-		if !finite.Is(x) {
-			return Mesh{}, fault.Cause(fault.Invalid, "breakpoint %d is %v", i, x)
-		}
-		if i > 0 && x <= breaks[i-1] {
-			return Mesh{}, fault.Cause(fault.Invalid, "breakpoints must increase, but number %d is %v after %v", i, x, breaks[i-1])
-		}
+	if !increases(breaks) {
+		return Mesh{}, firstFlaw(breaks)
 	}
 	if lo, hi := breaks[0], breaks[len(breaks)-1]; math.IsInf(hi-lo, 0) {
 		return Mesh{}, fault.Cause(fault.TooLarge, "the length of [%v, %v] overflows float64", lo, hi)
 	}
 	return classify(breaks), nil
+}
+
+// increases reports whether the breakpoints are finite and increase.
+func increases(breaks []float64) bool {
+	n := len(breaks) - 1
+	if !finite.All(breaks[0], breaks[n]) {
+		return false
+	}
+	if n > chunk {
+		return parallel.All(n, chunk, func(from, to int) bool { return increases(breaks[from : to+1]) })
+	}
+	for i, x := range breaks[1:] {
+		if !(x > breaks[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func firstFlaw(breaks []float64) error {
+	for i, x := range breaks {
+		if !finite.Is(x) {
+			return fault.Cause(fault.Invalid, "breakpoint %d is %v", i, x)
+		}
+		if i > 0 && x <= breaks[i-1] {
+			return fault.Cause(fault.Invalid, "breakpoints must increase, but number %d is %v after %v", i, x, breaks[i-1])
+		}
+	}
+	return nil
+}
+
+// tabulate returns at(0), …, at(n), made on every core.
+func tabulate(n int, at func(i int) float64) []float64 {
+	values := unzeroed.Floats(n + 1)
+	parallel.For(n+1, chunk, func(from, to int) {
+		for i := from; i < to; i++ {
+			values[i] = at(i)
+		}
+	})
+	return values
 }
 
 func checkListed(cells int) error {
@@ -52,10 +91,12 @@ func classify(breaks []float64) Mesh {
 	if n < 1 {
 		return Mesh{}
 	}
-	even, farthest := evenly(breaks[0], breaks[n], n).simplest(), 0.0
-	for i, most := 1, even.jitter(); i < n && farthest <= most; i++ {
-		if gap := math.Abs(breaks[i] - even.lattice(i)); gap > farthest {
+	even := evenly(breaks[0], breaks[n], n).simplest()
+	farthest := math.Inf(1)
+	for _, gap := range [2]float64{0, even.jitter()} {
+		if even.fits(breaks, 1, n, gap) {
 			farthest = gap
+			break
 		}
 	}
 	return even.orListed(&List{breaks: breaks}, farthest)
@@ -73,6 +114,20 @@ func (m Mesh) orListed(l *List, farthest float64) Mesh {
 		return Mesh{Kind: EvenList, N: m.N, Step: m.Step, Lo: m.Lo, Hi: m.Hi, List: l}
 	}
 	return m
+}
+
+// fits reports whether the breakpoints [from, to) lie within a tolerance of m's formula.
+func (m *Mesh) fits(breaks []float64, from, to int, tolerance float64) bool {
+	if to-from > chunk {
+		formula := *m // a copy, so that only large meshes go to the heap
+		return parallel.All(to-from, chunk, func(first, last int) bool { return formula.fits(breaks, from+first, from+last, tolerance) })
+	}
+	for i := from; i < to; i++ {
+		if math.Abs(breaks[i]-m.lattice(i)) > tolerance {
+			return false
+		}
+	}
+	return true
 }
 
 // Even returns the mesh of n equal cells on [lo, hi], with the breakpoints of NumPy's linspace.
@@ -154,16 +209,28 @@ func dropCollapsed(n int, at func(i int) float64) (m Mesh, collapsed []int, err 
 	if err := checkListed(n); err != nil {
 		return Mesh{}, nil, err
 	}
-	breaks := append(make([]float64, 0, n+1), at(0))
-	for i := range n {
-		if x := at(i + 1); x <= breaks[len(breaks)-1] {
+	all := make([]float64, n+1)
+	for i := range all {
+		all[i] = at(i)
+	}
+	return withoutCollapsed(all)
+}
+
+// withoutCollapsed is dropCollapsed for breakpoints that it may overwrite and keep.
+func withoutCollapsed(all []float64) (m Mesh, collapsed []int, err error) {
+	if m, err = FromBreaks(all); err == nil {
+		return m, nil, nil
+	}
+	breaks, last := all[:1], all[len(all)-1]
+	for i, x := range all[1:] {
+		if x <= breaks[len(breaks)-1] {
 			collapsed = append(collapsed, i)
 		} else {
 			breaks = append(breaks, x)
 		}
 	}
 	if m, err = FromBreaks(breaks); err != nil {
-		return Mesh{}, nil, Unresolved(at(0), at(n))
+		return Mesh{}, nil, Unresolved(all[0], last)
 	}
 	return m, collapsed, nil
 }

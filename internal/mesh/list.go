@@ -54,7 +54,7 @@ func (l *List) at(i int) float64 {
 
 func (l *List) equal(other *List) bool {
 	sameSource := l.remote != nil && other.remote != nil && l.remote.source == other.remote.source
-	return l == other || sameSource || slices.Equal(l.Breaks(), other.Breaks())
+	return l == other || sameSource || equal(l.Breaks(), other.Breaks())
 }
 
 // Detached returns m with a copy of the slice that FromBreaks has kept.

@@ -1,6 +1,10 @@
 package mesh
 
-import "math"
+import (
+	"math"
+
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+)
 
 // Buckets narrows the search for a cell. A point in bucket b = ⌊(x−Lo)·Density⌋ lies in one of the cells from
 // First[b] to First[b+1], both included.
@@ -21,12 +25,24 @@ func (l *List) fillBuckets() {
 	b := &l.buckets
 	b.First = make([]int32, 2*n+1)
 	b.Density = min(float64(2*n)/(breaks[n]-lo), math.MaxFloat64)
-	for _, x := range breaks[1:n] {
-		b.First[clampIndex((x-lo)*b.Density, 2*n-1)+1]++
-	}
-	for i := 1; i < len(b.First); i++ {
-		b.First[i] += b.First[i-1]
-	}
+	after := func(i int) int { return clampIndex((breaks[i]-lo)*b.Density, 2*n-1) + 1 }
+	// Each chunk of cells fills the entries from the one after its left end's bucket up to the next chunk's.
+	parallel.For(n, chunk, func(from, to int) {
+		start, end := after(from), len(b.First)
+		if to < n {
+			end = after(to)
+		}
+		own, cell := b.First[start:end], int32(from)
+		for i := from + 1; i < to; i++ {
+			if k := after(i) - start; k < len(own) {
+				own[k]++
+			}
+		}
+		for k, count := range own {
+			cell += count
+			own[k] = cell
+		}
+	})
 }
 
 // clampIndex returns ⌊u⌋ held between 0 and last, and 0 for NaN.

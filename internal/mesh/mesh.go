@@ -6,6 +6,8 @@ import (
 	"sort"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/base/unzeroed"
 )
 
 // Kind says how a mesh stores its breakpoints. kernels/mesh.cuh numbers the kinds alike.
@@ -15,8 +17,8 @@ type Kind uint8
 const (
 	Dyadic     Kind = iota // break i is (First+i)/2^Level, exactly
 	Uniform                // inner break i is Origin + (First+i)·Step, rounded after each operation
-	EvenList               // break i is List.Breaks[i], within rounding of Lo + i·Step, so a cell is found by arithmetic
-	UnevenList             // break i is List.Breaks[i], and Step is 0
+	EvenList               // break i is List.Breaks()[i], within rounding of Lo + i·Step, so a cell is found by arithmetic
+	UnevenList             // break i is List.Breaks()[i], and Step is 0
 )
 
 // The limits of a dyadic mesh keep its indices and breakpoints exact in float64.
@@ -87,10 +89,17 @@ func (m *Mesh) Breaks() []float64 {
 	if m.N == 0 {
 		return nil
 	}
-	breaks := make([]float64, m.N+1)
-	for i := range breaks {
-		breaks[i] = m.Break(i)
+	return m.breaksBetween(0, m.N)
+}
+
+// breaksBetween returns a copy of the breakpoints of the cells [from, to).
+func (m *Mesh) breaksBetween(from, to int) []float64 {
+	if !m.Listed() {
+		formula := *m
+		return tabulate(to-from, func(i int) float64 { return formula.Break(from + i) })
 	}
+	own, breaks := m.List.Breaks()[from:to+1], unzeroed.Floats(to+1-from)
+	parallel.For(len(own), chunk, func(from, to int) { copy(breaks[from:to], own[from:]) })
 	return breaks
 }
 
@@ -105,7 +114,7 @@ func (m *Mesh) Slice(from, to int) Mesh {
 		return *m
 	}
 	if m.Listed() {
-		return classify(append([]float64(nil), m.List.Breaks()[from:to+1]...)).computedAt(m.formerScale())
+		return classify(m.breaksBetween(from, to)).computedAt(m.formerScale())
 	}
 	part := *m
 	part.N, part.First, part.Lo, part.Hi = to-from, m.First+from, m.Break(from), m.Break(to)

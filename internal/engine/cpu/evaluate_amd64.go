@@ -13,12 +13,16 @@ import (
 // batch is how many points are located before any is evaluated. The assembly knows the layouts below: see asmgen.
 const batch = 128
 
+// Rows up to unrolledWidth have a loop of their own. Longer ones are evaluated at inThrees points at once.
+const unrolledWidth, inThrees = 4, 3 * 4
+
 // places says where each point of a batch lies.
 type places struct {
 	offset  [batch]int     // of its row, in bytes
 	s       [batch]float64 // 2t−1
 	keep    [batch]uint64  // all ones, or zero where the value is zero
 	allKept [4]uint64      // keep, combined by AND in four lanes
+	table   *partTable     // stands in for the rows, if there is one
 }
 
 // locator describes a mesh to the assembly.
@@ -54,29 +58,80 @@ func (p *places) locate(points, room []float64, m *mesh.Mesh, l *locator, outsid
 	}
 	switch m.Kind {
 	case mesh.Dyadic:
-		locateDyadic(&p.offset[0], &points[0], n, &l.keepFrom)
+		if inEights(n) {
+			locateDyadicWide(&p.offset[0], &points[0], n, &l.keepFrom)
+		} else {
+			locateDyadic(&p.offset[0], &points[0], n, &l.keepFrom)
+		}
 	case mesh.Uniform:
 		locateUniform(&p.offset[0], &points[0], n, &l.keepFrom)
 	case mesh.EvenList:
 		locateEvenList(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks()[0])
 	default:
-		m.List.SearchAll(p.offset[:n], points)
-		locateFound(&p.offset[0], &points[0], n, &l.keepFrom, &m.List.Breaks()[0])
+		p.search(points, m.List, l)
 	}
 	return points
 }
 
+// search is locate on an uneven mesh.
+func (p *places) search(points []float64, list *mesh.List, l *locator) {
+	const fewCells, fewMisses = 16, 4
+	n, cells, breaks := len(points), len(list.Breaks())-1, &list.Breaks()[0]
+	if cells <= fewCells && cells > 1 && inEights(n) {
+		locateAmongFewWide(&p.offset[0], &points[0], n, &l.keepFrom, breaks, cells)
+		return
+	}
+	if cells <= fewCells {
+		done := 0
+		if cells > 1 && n >= 16 { // the last sixteen may overlap those before
+			countBreaks(&p.offset[0], &points[0], n&^15, &list.Breaks()[1], cells-1)
+			countBreaks(&p.offset[n-16], &points[n-16], 16, &list.Breaks()[1], cells-1)
+			done = n
+		}
+		list.SearchAll(p.offset[done:n], points[done:])
+		locateFound(&p.offset[0], &points[0], n, &l.keepFrom, breaks)
+		return
+	}
+	buckets := list.Buckets()
+	lookUpBuckets(&p.offset[0], &points[0], n, &buckets.First[0], l.lo, buckets.Density, float64(len(buckets.First)-2), cells-3)
+	p.allKept = [4]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+	for i, misses := 0, 1; ; misses++ {
+		if i = locateNear(&p.offset[0], &points[0], n, &l.keepFrom, breaks, i); i == n {
+			return
+		}
+		// A bucket was crowded. If many are, all the remaining points are searched.
+		found := p.offset[i : i+4]
+		if misses == fewMisses {
+			found = p.offset[i:n]
+		}
+		list.SearchAll(found, points[i:])
+		for k, cell := range found {
+			found[k] = min(cell, cells-3)
+		}
+	}
+}
+
 func (p *places) keepsAll() bool { return p.allKept[0]&p.allKept[1]&p.allKept[2]&p.allKept[3] != 0 }
 
-// evaluateVectors evaluates the leading points four at a time, and returns how many it did.
-func evaluateVectors(dst *engine.Rows, xs []float64, src *engine.Rows, m *mesh.Mesh, outside engine.Outside) (done int) {
+// evaluateVectors evaluates the leading points four at a time, and returns how many it did. table may be nil.
+func evaluateVectors(dst *engine.Rows, xs []float64, src *engine.Rows, table *partTable, m *mesh.Mesh, outside engine.Outside) (done int) {
 	if !hasVectors || len(xs) < 8 {
 		return 0
 	}
 	l := locatorOf(m, src.Width, outside)
-	var p places
+	p, length, mayStay := places{table: table}, batch, false
+	if table != nil {
+		l = locatorOf(m, table.perCell*partWidth, outside)
+	} else if src.Width > unrolledWidth {
+		length -= batch % inThrees
+	}
 	for len(xs)-done >= 4 {
-		n := min(batch, (len(xs)-done)&^3)
+		if mayStay {
+			if done += evaluateInCell(dst.Host[done:], xs[done:], src, table, m); len(xs)-done < 4 {
+				break
+			}
+		}
+		n := min(length, (len(xs)-done)&^3)
 		points := p.locate(xs[done:done+n], dst.Host[done:], m, &l, outside)
 		for j := range dst.Members() {
 			member, values := src, dst.Host[j*dst.Stride+done:][:n]
@@ -90,9 +145,41 @@ func evaluateVectors(dst *engine.Rows, xs []float64, src *engine.Rows, m *mesh.M
 				p.evaluateWithOutside(values, points, member, m, outside)
 			}
 		}
+		// Points that have stayed in one cell for half a batch are probably sorted.
+		mayStay = dst.Members() == 1 && src.Width > 1 && p.offset[n/2] == p.offset[n-1] && p.offset[n/2] == p.offset[3*n/4]
 		done += n
 	}
 	return done
+}
+
+// evaluateInCell evaluates leading points that lie in the first one's cell, or its part, and returns how many it did.
+func evaluateInCell(dst, xs []float64, src *engine.Rows, table *partTable, m *mesh.Mesh) (done int) {
+	together := 16
+	if hasWide {
+		together = 32
+	}
+	n := len(xs) &^ (together - 1)
+	if n == 0 || !(xs[0] >= m.Lo && xs[0] < m.Hi) {
+		return 0
+	}
+	cell, t := m.Locate(xs[0])
+	left, right := m.Break(cell), m.Break(cell+1)
+	limit := right
+	if right == 0 && m.Level < 0 {
+		limit = 0x1p-1000 * left // any nearer, and Locate's scaled x may underflow into the next cell
+	}
+	if table == nil {
+		if hasWide {
+			return clenshawInCellWide(&dst[0], &xs[0], n, left, right-left, limit, &src.Row(cell)[0], &legendre.Steps[0].Rise, src.Width)
+		}
+		return clenshawInCell(&dst[0], &xs[0], n, left, right-left, limit, &src.Row(cell)[0], &legendre.Steps[0].Rise, src.Width)
+	}
+	count := float64(table.perCell)
+	part := min(int(t*count), table.perCell-1)
+	if hasWide {
+		return hornerInPartWide(&dst[0], &xs[0], n, left, right-left, limit, &table.row(cell, part)[0], count/2, float64(part))
+	}
+	return hornerInPart(&dst[0], &xs[0], n, left, right-left, limit, &table.row(cell, part)[0], count/2, float64(part))
 }
 
 // evaluateWithOutside is evaluate for a batch in which some points lie outside, where the value need not be zero.
@@ -116,6 +203,16 @@ func (p *places) evaluateWithOutside(dst, xs []float64, src *engine.Rows, m *mes
 }
 
 func (p *places) evaluate(dst []float64, src *engine.Rows) {
+	if p.table != nil {
+		if inEights(len(dst)) {
+			locatePartsWide(&p.offset[0], len(dst), float64(p.table.perCell))
+			hornerWide(&dst[0], len(dst), &p.table.powers[0], &p.offset[0])
+		} else {
+			locateParts(&p.offset[0], len(dst), float64(p.table.perCell))
+			horner(&dst[0], len(dst), &p.table.powers[0], &p.offset[0])
+		}
+		return
+	}
 	out, rows, at, steps := &dst[0], &src.Host[0], &p.offset[0], &legendre.Steps[0].Rise
 	switch src.Width {
 	case 1:
@@ -125,10 +222,20 @@ func (p *places) evaluate(dst []float64, src *engine.Rows) {
 	case 3:
 		clenshaw3(out, len(dst), rows, at, steps)
 	case 4:
-		clenshaw4(out, len(dst), rows, at, steps)
+		if inEights(len(dst)) {
+			clenshaw4Wide(out, len(dst), rows, at, steps)
+		} else {
+			clenshaw4(out, len(dst), rows, at, steps)
+		}
 	default:
 		p.prefetch(len(dst), src)
-		clenshaw(out, len(dst), rows, at, steps, src.Width)
+		done := len(dst) - len(dst)%inThrees
+		if done > 0 {
+			clenshawInThrees(out, done, rows, at, steps, src.Width)
+		}
+		if done < len(dst) {
+			clenshaw(&dst[done], len(dst)-done, rows, &p.offset[done], steps, src.Width)
+		}
 	}
 }
 

@@ -110,6 +110,44 @@ func TestEvaluateAgrees(t *testing.T) {
 	}
 }
 
+// Sorted points stay in one cell for long, and a graded mesh crowds its buckets.
+func TestEvaluateAgreesToTheBitOnRunsAndCrowds(t *testing.T) {
+	random := rand.New(rand.NewPCG(10, 0))
+	for _, cells := range []int{1, 2, 3, 4, 6, 8, 9, 16, 17, 20, 300} {
+		for kind, at := range []func(i float64) float64{
+			func(i float64) float64 { return 8*i - 16 },
+			func(i float64) float64 { return 0.3 + 0.1*i },
+			func(i float64) float64 { return math.Pow(i, 1.5) },
+			func(i float64) float64 { return -math.Pow(0.7, i) },
+		} {
+			breaks := make([]float64, cells+1)
+			for i := range breaks {
+				breaks[i] = at(float64(i))
+			}
+			m, err := mesh.FromBreaks(breaks)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, width := range []int{1, 2, 3, 4, 5, 6, 23, 24} {
+				src, xs := randomRows(random, cells, width), make([]float64, 1000+random.IntN(1000))
+				for i := range xs {
+					cell := random.IntN(cells)
+					xs[i] = m.Break(cell) + m.Width(cell)*(1.02*random.Float64()-0.01)
+				}
+				spoil(random, xs, 50, append(breaks, 5e-324, -5e-324)...)
+				slices.Sort(xs[random.IntN(500):])
+				spoil(random, xs, 500, awkward...)
+				for _, outside := range []engine.Outside{engine.Zero, engine.Periodic, engine.Unknown} {
+					agree(t, fmt.Sprint(cells, kind, width, outside), len(xs), 0, func(dst []float64) error {
+						copy(dst, xs)
+						return Engine{}.Evaluate(rowsOf(dst, 1), rowsOf(dst, 1), src, m, outside)
+					})
+				}
+			}
+		}
+	}
+}
+
 func TestTablesAgree(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 0))
 	for range 200 {
@@ -189,6 +227,20 @@ func TestResamplingAgrees(t *testing.T) {
 	}
 }
 
+func TestMonotoneInterpolationAgrees(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 0))
+	for _, cells := range []int{1, 2, 4, 5, 6, 63, interpolatedRun + 1, 2*interpolatedRun + 7} {
+		for _, m := range meshesToCut(t, random, cells) {
+			y := randomRows(random, cells+1, 1)
+			spoil(random, y.Host, 2, 0, 1)
+			agree(t, fmt.Sprint(cells), 4*cells, 1e-14, func(dst []float64) error {
+				_, err := Engine{}.Interpolate(rowsOf(dst, 4), y, engine.Interpolation{Rule: engine.Pchip, X: m.Breaks()})
+				return err
+			})
+		}
+	}
+}
+
 func TestDirectConvolutionAgrees(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 0))
 	for widthA := 1; widthA <= 9; widthA++ {
@@ -227,6 +279,9 @@ func TestElementwiseLoopsAgreeToTheBit(t *testing.T) {
 			columnSums{dst[:n], dst[n:]}.addRows(rows, n+3, n, factors)
 			return nil
 		})
+		agree(t, "weighted sum", n, 0, func(dst []float64) error {
+			return Engine{}.Sum(rowsOf(dst, 1), []engine.Operand{{Rows: rowsOf(a, 1), Weight: -0.5}, {Rows: rowsOf(b, 1), Weight: 4}})
+		})
 		agree(t, "scaled modulus", n, 0, func(dst []float64) error {
 			scaledAbs[float64](-0.3, false)(dst, a)
 			return nil
@@ -249,6 +304,10 @@ func TestReductionsAgree(t *testing.T) {
 			return nil
 		})
 		spoil(random, a, 60, append(awkward, 9, 9, 9)...)
+		agree(t, "largest", 2, 0, func(dst []float64) error {
+			dst[0], dst[1] = moduli(a, false, true), moduli(b, false, true)
+			return nil
+		})
 		agree(t, "maximum", 2, 0, func(dst []float64) error {
 			best := make([]running, 1)
 			best[0].Sum = math.Inf(-1)

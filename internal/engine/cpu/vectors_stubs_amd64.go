@@ -24,6 +24,21 @@ func locateEvenList(places *int, xs *float64, n int, locator *float64, breaks *f
 //go:noescape
 func locateFound(places *int, xs *float64, n int, locator *float64, breaks *float64)
 
+// countBreaks writes, for each of n points, how many of some breakpoints are not above it. n is a multiple of 16.
+//
+//go:noescape
+func countBreaks(cells *int, xs *float64, n int, breaks *float64, count int)
+
+// lookUpBuckets writes the first cell of the bucket of each of n points, or most if that is less.
+//
+//go:noescape
+func lookUpBuckets(cells *int, xs *float64, n int, first *int32, lo float64, density float64, last float64, most int)
+
+// locateNear is locateFound from a place on, where each point lies in its offset's cell or one of the next two. It returns where it stopped.
+//
+//go:noescape
+func locateNear(places *int, xs *float64, n int, locator *float64, breaks *float64, from int) int
+
 // clenshaw1 evaluates rows of width 1 at n places.
 //
 //go:noescape
@@ -44,15 +59,40 @@ func clenshaw3(dst *float64, n int, rows *float64, places *int, steps *float64)
 //go:noescape
 func clenshaw4(dst *float64, n int, rows *float64, places *int, steps *float64)
 
-// clenshaw evaluates rows of any width above 1 at n places.
+// clenshaw evaluates rows of any width above 1 at n places, a multiple of 4.
 //
 //go:noescape
 func clenshaw(dst *float64, n int, rows *float64, places *int, steps *float64, width int)
+
+// clenshawInThrees evaluates rows of any width above 1 at n places, a multiple of 12.
+//
+//go:noescape
+func clenshawInThrees(dst *float64, n int, rows *float64, places *int, steps *float64, width int)
+
+// clenshawInCell evaluates one row at up to n points, 16 at a time, while they lie from left to below limit. It counts them.
+//
+//go:noescape
+func clenshawInCell(dst *float64, xs *float64, n int, left float64, length float64, limit float64, rows *float64, steps *float64, width int) int
 
 // prefetchRows prefetches the cache lines at n offsets from rows.
 //
 //go:noescape
 func prefetchRows(rows *float64, places *int, n int)
+
+// locateParts moves n places from their cells to one of so many equal parts.
+//
+//go:noescape
+func locateParts(places *int, n int, count float64)
+
+// horner evaluates rows of 8 powers of s at n places.
+//
+//go:noescape
+func horner(dst *float64, n int, rows *float64, places *int)
+
+// hornerInPart is clenshawInCell for one part of a cell, which has twice half of them.
+//
+//go:noescape
+func hornerInPart(dst *float64, xs *float64, n int, left float64, length float64, limit float64, rows *float64, half float64, part float64) int
 
 // loadTile transposes groups of four blocks into a tile.
 //
@@ -88,6 +128,16 @@ func divideRows(rows *float64, values int, breaks *float64, n int)
 //
 //go:noescape
 func hermite(rows *float64, x *float64, y *float64, slopes *float64, n int, squares *[4]float64)
+
+// chordsBetween writes the slopes across n cells.
+//
+//go:noescape
+func chordsBetween(out *float64, x *float64, y *float64, n int)
+
+// harmonicMeans is cpu.innerSlopes on n samples.
+//
+//go:noescape
+func harmonicMeans(slopes *float64, x *float64, chords *float64, n int)
 
 // combine sums n values of each of several lines, which start stride bytes apart.
 //
@@ -157,7 +207,12 @@ func contractCubic3Far(rows *float64, n int, coeffs *float64, plan **int)
 // cutLattice lists up to n cells as cuts of a mesh's formula, and counts them. The first one's row starts at target.
 //
 //go:noescape
-func cutLattice(cuts *int, breaks *float64, n int, first float64, step float64, origin float64, width float64, target float64) int
+func cutLattice(cuts *int, breaks *float64, n int, width float64, target float64, first float64, step float64, origin float64) int
+
+// cutList is cutLattice for listed breakpoints. It starts at a cell, given twice, and reads up to n+1 breakpoints beyond it.
+//
+//go:noescape
+func cutList(cuts *int, breaks *float64, n int, width float64, target float64, list *float64, cell int, index float64) int
 
 // restrictCubics does n cuts as restrictCubic does.
 //
@@ -228,6 +283,16 @@ func streamDiv(out *float64, a *float64, b *float64, n int)
 //
 //go:noescape
 func streamScaledAbs(out *float64, a *float64, n int, scale float64)
+
+// streamWeighted writes n values of 0 + ofA·a + ofB·b.
+//
+//go:noescape
+func streamWeighted(out *float64, a *float64, b *float64, n int, ofA float64, ofB float64)
+
+// streamLargest sets each lane to the largest of its share of n values of |a|, or to NaN.
+//
+//go:noescape
+func streamLargest(a *float64, n int, lanes *[4]float64)
 
 // streamAddCompensated adds n values to as many sums, and the rounding errors to lost.
 //

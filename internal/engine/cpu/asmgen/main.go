@@ -1,8 +1,10 @@
-// Command asmgen writes the AVX2 loops of package cpu. It is a module of its own, so that the library
+// Command asmgen writes the AVX2 loops of package cpu, or with -wide its AVX-512 ones. It is a module of its own, so that the library
 // does not depend on the generator. Run it with go generate in the folder above.
 package main
 
 import (
+	"flag"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -18,16 +20,34 @@ const (
 )
 
 func main() {
+	flag.Parse()
 	build.ConstraintExpr("!purego")
+	if *wide {
+		wideLoops()
+	} else {
+		loops()
+	}
+	build.Generate()
+}
+
+func loops() {
 	locateDyadic()
 	locateUniform()
 	locateEvenList()
 	locateFound()
+	countBreaks()
+	lookUpBuckets()
+	locateNear()
 	for width := 1; width <= 4; width++ {
 		clenshawFixed(width)
 	}
-	clenshawAny()
+	clenshawAny("clenshaw", 1)
+	clenshawAny("clenshawInThrees", 3)
+	clenshawInCell("clenshawInCell", 4)
 	prefetchRows()
+	locateParts()
+	horner()
+	hornerInPart("hornerInPart", 4)
 	loadTile()
 	storeTile()
 	sumTerms("sumLinear", false)
@@ -35,6 +55,8 @@ func main() {
 	lattice()
 	divideRows()
 	hermite()
+	chords()
+	harmonicMeans()
 	combine()
 	legendreLanes()
 	weighRows()
@@ -47,6 +69,7 @@ func main() {
 		contractCubic(3, far)
 	}
 	cutLattice()
+	cutList()
 	restrictCubics()
 	restrictRows()
 	for height := 1; height <= 4; height++ {
@@ -54,6 +77,8 @@ func main() {
 	}
 	elementwise()
 	streamScaledAbs()
+	streamWeighted()
+	streamLargest()
 	streamAddCompensated()
 	streamSum()
 	streamDot()
@@ -63,10 +88,12 @@ func main() {
 	for order := 3; order <= 8; order++ {
 		sweep(order)
 	}
-	build.Generate()
 }
 
 func text(name, signature, doc string) {
+	if *wide {
+		name += "Wide"
+	}
 	build.TEXT(name, build.NOSPLIT, signature)
 	build.Doc(name + " " + doc)
 	build.Pragma("noescape")
@@ -74,7 +101,7 @@ func text(name, signature, doc string) {
 
 func param(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
 
-// eachVector runs body for i = 0, 4, … below the parameter n, and ends the function.
+// eachVector runs body for the index i of each vector below the parameter n, and ends the function.
 func eachVector(body func(i reg.Register)) {
 	loopVectors(body)
 	finish()
@@ -86,7 +113,7 @@ func loopVectors(body func(i reg.Register)) {
 	build.XORQ(i, i)
 	build.Label("next")
 	body(i)
-	build.ADDQ(operand.U8(4), i)
+	build.ADDQ(operand.U8(laneCount()), i)
 	build.CMPQ(i, n)
 	build.JLT(operand.LabelRef("next"))
 }
@@ -97,11 +124,14 @@ func finish() {
 }
 
 func element(base, i reg.Register, displacement int) operand.Mem {
+	if i == nil {
+		return operand.Mem{Base: base, Disp: displacement}
+	}
 	return operand.Mem{Base: base, Index: i, Scale: 8, Disp: displacement}
 }
 
 func load(at operand.Mem) reg.VecVirtual {
-	v := build.YMM()
+	v := vector()
 	build.VMOVUPD(at, v)
 	return v
 }
@@ -115,23 +145,26 @@ func zeros(count int) []reg.VecVirtual {
 }
 
 // broadcastParam reads the argument in place. build.Load would emit SSE, which stalls when mixed with AVX.
-func broadcastParam(name string) reg.VecVirtual {
-	argument, err := build.Param(name).Resolve()
+func broadcastParam(name string) reg.VecVirtual { return broadcast(argument(name)) }
+
+// argument addresses a parameter, which then needs no register.
+func argument(name string) operand.Mem {
+	component, err := build.Param(name).Resolve()
 	if err != nil {
 		panic(err)
 	}
-	return broadcast(argument.Addr)
+	return component.Addr
 }
 
 func broadcast(at operand.Mem) reg.VecVirtual {
-	v := build.YMM()
+	v := vector()
 	build.VBROADCASTSD(at, v)
 	return v
 }
 
 // into emits a three-operand instruction with a fresh destination. As in Go's assembly, sub(a, b) is b − a.
 func into(instruction func(...operand.Op), a, b operand.Op) reg.VecVirtual {
-	v := build.YMM()
+	v := vector()
 	instruction(a, b, v)
 	return v
 }
