@@ -147,15 +147,19 @@ const (
 )
 
 func (p place) use() (restore func()) {
-	choice, threads := device.Choice{Mode: device.CPU}, runtime.GOMAXPROCS(0)
+	threads := runtime.GOMAXPROCS(0)
 	found, _ := device.Chosen() // gpu.Current has succeeded
+	choice := *found
 	switch p {
 	case onGPU:
-		choice = device.Choice{Mode: device.CUDA, GPU: found.GPU}
+		choice.Mode = device.CUDA
 	case automatic:
-		choice = device.Choice{Mode: device.Auto, GPU: found.GPU}
+		choice.Mode = device.Auto
 	case oneThread:
 		runtime.GOMAXPROCS(1)
+		fallthrough
+	case allCores:
+		choice = device.Choice{Mode: device.CPU}
 	}
 	undo := device.Override(choice)
 	return func() {

@@ -46,7 +46,7 @@ func calibrate() error {
 	}
 
 	fmt.Print("\nAs the first work of a new process:", header)
-	for _, cells := range []int{1 << 14, 1 << 16, 1 << 18, 1 << 20, 1 << 22, 1 << 24} {
+	for _, cells := range []int{1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 20, 1 << 22, 1 << 24} {
 		var times [len(contenders)][]float64
 		for range 3 {
 			for i, where := range contenders {

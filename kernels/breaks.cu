@@ -29,3 +29,8 @@ KERNEL fill_buckets(int* __restrict__ buckets, MESH_PARAMS(m)) {
   }
   buckets[b] = from;
 }
+
+// The first and the last of the breakpoints of so many cells, side by side.
+KERNEL ends(double* dst, const double* breaks, i64 cells) {
+  if (threadIdx.x < 2) dst[threadIdx.x] = breaks[threadIdx.x * cells];
+}

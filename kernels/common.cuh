@@ -38,13 +38,13 @@ __device__ inline double quiet_nan() { return __longlong_as_double(0x7ff80000000
 // (-1)^k
 __device__ inline double sign_of(int k) { return k & 1 ? -1.0 : 1.0; }
 
-// Copies Count values, or zeros if they do not exist. Aligned ones come 16 bytes at a time.
-template <int Count, bool Aligned>
+// Copies Count values, or zeros if they do not exist. Aligned ones come 16 bytes at a time, and the cache drops them first if this is their Last use.
+template <int Count, bool Aligned, bool Last = false>
 __device__ inline void load_values(double* dst, const double* __restrict__ src, bool exist = true) {
   constexpr int Pairs = Aligned ? Count / 2 : 0;
 #pragma unroll
   for (int k = 0; k < Pairs; k++) {
-    double2 pair = exist ? ((const double2*)src)[k] : make_double2(0, 0);
+    double2 pair = !exist ? make_double2(0, 0) : Last ? __ldcs((const double2*)src + k) : ((const double2*)src)[k];
     dst[2 * k] = pair.x;
     dst[2 * k + 1] = pair.y;
   }
@@ -53,14 +53,14 @@ __device__ inline void load_values(double* dst, const double* __restrict__ src, 
 }
 
 // Copies row i, or zeros if there is none. Rows of even width are aligned.
-template <int Width>
+template <int Width, bool Last = false>
 __device__ inline void load_row(double* row, const double* __restrict__ rows, i64 len, i64 i) {
-  load_values<Width, Width % 2 == 0>(row, rows + i * Width, i >= 0 && i < len);
+  load_values<Width, Width % 2 == 0, Last>(row, rows + i * Width, i >= 0 && i < len);
 }
 
 // Stores each thread's row as the given item, unless its index is len or more. All threads of the block must call it,
 // and for a lone member their indices are consecutive. Narrow rows pass through shared memory, so the writes coalesce.
-template <int Width>
+template <int Width, bool Last = false>
 __device__ inline void store_rows(double* __restrict__ rows, i64 stride, i64 len, Item item, const double* row) {
   i64 start = item.index < len ? item.member * stride + item.index * Width : -1;
   if constexpr (Width > 32) {
@@ -79,8 +79,9 @@ __device__ inline void store_rows(double* __restrict__ rows, i64 stride, i64 len
 #pragma unroll
     for (int k = 0; k < Width; k++) {
       int at = k * THREADS + threadIdx.x, owner = at / Width;
-      if (MANY ? starts[owner] >= 0 : at < count * Width)
-        rows[MANY ? starts[owner] + at % Width : first * Width + at] = stage[owner * Pitch + at % Width];
+      if (MANY ? starts[owner] < 0 : at >= count * Width) continue;
+      double *to = rows + (MANY ? starts[owner] + at % Width : first * Width + at), value = stage[owner * Pitch + at % Width];
+      if (Last) __stcs(to, value); else *to = value;
     }
     __syncthreads();
   }

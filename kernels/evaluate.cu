@@ -17,6 +17,17 @@ extern __shared__ double2 shared[];
 constexpr bool Stays = PITCH || GUIDE;  // a block takes many points, to repay what it has copied
 constexpr int Run = PITCH && PITCH % 8 == 0 ? 8 : 1;  // pairs of coefficients that are read together
 
+// Swaps two words if flag is 1. The selecting unit is the bottleneck, so one of them moves by a product with the flag.
+__device__ inline void swap_if(int flag, int& a, int& b) {
+  int old = a;
+  a = flag ? b : a;
+#if IMAD
+  asm("{.reg .pred p; setp.ne.s32 p, %2, 0; @p mul.lo.s32 %0, %1, %2;}" : "+r"(b) : "r"(old), "r"(flag));
+#else
+  b = flag ? old : b;
+#endif
+}
+
 // Run number `run` of a cell's coefficients. The last may be padding.
 __device__ inline void load_run(double2* pairs, const double* __restrict__ rows, i64 cell, int run) {
   if (!PITCH) {
@@ -26,18 +37,22 @@ __device__ inline void load_run(double2* pairs, const double* __restrict__ rows,
   }
   // Eight pairs fill the banks once. Eight neighbouring threads read them each in another order, so that they never
   // meet in a bank, whatever their cells. Then each sorts its own.
-  int order = threadIdx.x % Run;
+  int order = threadIdx.x % Run, start = 16 * ((int)cell * PITCH + run * Run + order);
+  int4 words[Run];
 #pragma unroll
-  for (int j = 0; j < Run; j++) pairs[j] = shared[(int)cell * PITCH + run * Run + (j ^ order)];
+  for (int j = 0; j < Run; j++) words[j] = *(const int4*)((const char*)shared + (start ^ 16 * j));
 #pragma unroll
   for (int bit = 1; bit < Run; bit *= 2) {
 #pragma unroll
     for (int j = 0; j < Run; j++) {
       if (j & bit) continue;
-      double2 low = pairs[j], high = pairs[j | bit];
-      pairs[j] = order & bit ? high : low, pairs[j | bit] = order & bit ? low : high;
+      int4 &a = words[j], &b = words[j | bit];
+      int flag = order / bit % 2;
+      swap_if(flag, a.x, b.x), swap_if(flag, a.y, b.y), swap_if(flag, a.z, b.z), swap_if(flag, a.w, b.w);
     }
   }
+#pragma unroll
+  for (int j = 0; j < Run; j++) pairs[j] = make_double2(__hiloint2double(words[j].y, words[j].x), __hiloint2double(words[j].w, words[j].z));
 }
 
 // The guide has every 2^shift-th bucket.
@@ -103,9 +118,9 @@ __device__ inline void load_points(double2* x, const double* xs, i64 first, i64 
 #undef KERNEL
 #define KERNEL extern "C" __global__ __launch_bounds__(THREADS, 2048 / THREADS) void
 #endif
-#ifdef MINB
+#if GUIDE
 #undef KERNEL
-#define KERNEL extern "C" __global__ __launch_bounds__(THREADS, MINB) void
+#define KERNEL extern "C" __global__ __launch_bounds__(THREADS, 1) void
 #endif
 
 KERNEL evaluate(double* dst, const double* xs, i64 n, const double* __restrict__ rows, MESH_PARAMS(m), double reach_lo, double reach_hi) {

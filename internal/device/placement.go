@@ -21,7 +21,7 @@ const (
 	// GPU can at most double the total time.
 	startWork = 5 << 25
 	// startWorkHeld replaces it where a holder has started the GPU, so that a process pays only for its first allocations.
-	startWorkHeld = 1 << 22
+	startWorkHeld = 1 << 18
 	// hugeWorkInPlace starts the GPU at once, for an operation whose operands hold at most half as many values as its work.
 	hugeWorkInPlace = 1 << 24
 	// lanesOfACore is the float64 products that a core starts in a cycle of a GPU, whose clock is slower.

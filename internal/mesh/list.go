@@ -109,12 +109,9 @@ func (r *remote) at(i int) float64 {
 	return x[0]
 }
 
-// FromDevice is FromBreaks for the breakpoints of so many cells on a GPU, which it leaves there. farthest returns how
-// far they lie from those of an even mesh, or NaN unless they increase. FromDevice reports whether they are valid.
-func FromDevice(source DeviceCopy, cells int, farthest func(even Mesh) float64) (Mesh, bool) {
-	var ends [2]float64
-	source.Read(ends[:1], 0)
-	source.Read(ends[1:], cells)
+// FromDevice is FromBreaks for the breakpoints of so many cells on a GPU, with these ends, which it leaves there. farthest
+// returns how far they lie from those of an even mesh, or NaN unless they increase. FromDevice reports whether they are valid.
+func FromDevice(source DeviceCopy, cells int, ends [2]float64, farthest func(even Mesh) float64) (Mesh, bool) {
 	if _, err := FromBreaks(ends[:]); err != nil || checkListed(cells) != nil {
 		return Mesh{}, false
 	}

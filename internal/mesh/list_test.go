@@ -32,8 +32,8 @@ func TestBreakpointsOnADeviceAreFetchedOnlyAsNeeded(t *testing.T) {
 		for i := range source.breaks {
 			source.breaks[i] = at(float64(i))
 		}
-		m, valid := FromDevice(source, cells, source.farthest)
-		twin, _ := FromDevice(source, cells, source.farthest)
+		m, valid := FromDevice(source, cells, [2]float64{source.breaks[0], source.breaks[cells]}, source.farthest)
+		twin, _ := FromDevice(source, cells, [2]float64{source.breaks[0], source.breaks[cells]}, source.farthest)
 		m.Reach()
 		if _, same := Offset(&m, &twin); !valid || !same || m.Kind != kind || m.Find(at(77.5)) != 77 || source.read > 40 {
 			t.Errorf("kind %d: got kind %d, after reading %d values", kind, m.Kind, source.read)

@@ -30,7 +30,15 @@ func (l deviceList) Keep() mesh.KeptCopy {
 
 // MeshOn implements engine.GPU.
 func (e *Engine) MeshOn(x engine.Rows) (m mesh.Mesh, valid bool, err error) {
-	m, valid = mesh.FromDevice(deviceList{engine: e, breaks: x.Block}, x.Len-1, func(even mesh.Mesh) (distance float64) {
+	var ends [2]float64
+	if err := e.do(func(c *call) {
+		both := c.alloc(sizeOf(ends[:]))
+		c.launch(program.Breaks, "ends", 1, both, x.Block, x.Len-1)
+		copy(ends[:], fetch[float64](c, both, len(ends)))
+	}); err != nil {
+		return m, false, err
+	}
+	m, valid = mesh.FromDevice(deviceList{engine: e, breaks: x.Block}, x.Len-1, ends, func(even mesh.Mesh) (distance float64) {
 		err = e.do(func(c *call) {
 			farthest := c.zeroed(1)
 			c.launch(program.Breaks, "strays", blocksFor(even.N, program.StrayItems), farthest, x.Block, c.breakpoints(&even))

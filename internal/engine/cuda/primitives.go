@@ -32,8 +32,8 @@ const guidedCells = 1 << 15
 // sharedBlocks weighs many blocks, which even out the multiprocessors' unequal shares of the memory's speed, against
 // the copy of the rows that each makes.
 func (e *Engine) sharedBlocks(points int, src engine.Rows) int {
-	waves := points / (2 * src.Len * src.Width * src.Width * e.Processors)
-	return e.Processors * max(2, min(waves, 32, points>>14/e.Processors))
+	waves := 8 * points / (program.Knob("swaves", 16) * src.Len * src.Width * src.Width * e.Processors)
+	return e.Processors * max(program.Knob("sleast", 2), min(waves, 32, points>>14/e.Processors))
 }
 
 // Evaluate implements engine.Engine.
@@ -52,12 +52,12 @@ func (e *Engine) Evaluate(dst, xs, src engine.Rows, m mesh.Mesh, outside engine.
 		args := []any{dst.Block, xs.Block, dst.Len, src.Block, c.searchable(&m), reachLo, reachHi}
 		// The cache serves a warp's scattered rows one line at a time, and shared memory several times faster.
 		if p, bytes := program.EvaluateShared(src.Width, &m, outside, e.SharedBytes); src.Width > 2 && bytes <= e.SharedBytes && dst.Len >= sharedPoints {
-			c.launchShared(p, "evaluate", program.Knob("sblocks", e.sharedBlocks(dst.Len, src)), bytes, args)
+			c.launchShared(p, "evaluate", e.sharedBlocks(dst.Len, src), bytes, args)
 			return
 		}
-		if m.Kind == mesh.UnevenList && m.N >= program.Knob("gcells", guidedCells) && dst.Len >= sharedPoints {
-			p, bytes := program.EvaluateGuided(src.Width, outside)
-			c.launchShared(p, "evaluate", min(program.Knob("gblocks", 24)*e.Processors, dst.Len>>14), bytes, args)
+		if m.Kind == mesh.UnevenList && m.N >= guidedCells && dst.Len >= sharedPoints {
+			p, bytes := program.EvaluateGuided(src.Width, outside, e.SharedBytes)
+			c.launchShared(p, "evaluate", min(4*e.Processors, dst.Len>>14), bytes, args)
 			return
 		}
 		c.launch(program.Evaluate(src.Width, &m, outside), "evaluate", blocksFor(dst.Len, 2*program.EvaluatePairs), args)
@@ -127,11 +127,15 @@ func (e *Engine) Resample(dst engine.Rows, to mesh.Mesh, first int, src engine.R
 
 // Accumulate implements engine.Engine.
 func (e *Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
-	p, rounds := program.Accumulate(src.Width)
+	p, rounds := program.Accumulate(src.Width, &m)
 	count, tiles, board := dst.Members(), blocksFor(src.Len, rounds), 0
 	p, team := p.InTeams(count, src.Len)
 	for units := tiles; units > 1; units = parallel.Chunks(units, program.Threads) {
 		board += units
+	}
+	lead := 0
+	if tiles > 1 && program.Knob("old", 0) == 0 {
+		lead = min(count*tiles, e.CacheBytes/64*program.Knob("lead", 8)/(8*src.Width*rounds*program.Threads))
 	}
 	return e.do(func(c *call) {
 		var tickets, boards *pool.Block
@@ -140,7 +144,7 @@ func (e *Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 				boards = tickets.From(8)
 			}
 		}
-		c.launch(p, "accumulate", blocksFor(count*tiles*team, 1), strided(dst), tickets, boards, board, count, tiles, strided(src), c.breakpoints(&m))
+		c.launch(p, "accumulate", blocksFor((count*tiles+lead)*team, 1), strided(dst), tickets, boards, board, count, tiles, lead, strided(src), c.breakpoints(&m))
 		c.release(tickets)
 	})
 }
@@ -167,8 +171,10 @@ func (e *Engine) Integrate(sums []float64, a, b engine.Operand, m mesh.Mesh, fir
 		if parts == 1 && c.staging.isDirect(sizeOf(sums)) { // the sums then cross the bus while others are made
 			c.breakpoints(&m) // their upload may need the buffers
 			c.step("integrating", func() error {
-				return c.staging.receive(bytesOf(sums), func(pinned []byte, at int) error {
-					launch(c.staging.blockOf(pinned), at/8, (at+len(pinned))/8)
+				return c.staging.receive(bytesOf(sums), min(sizeOf(sums)/program.Knob("pieces", 1)&^4095+4096, stageBytes), func(pinned []byte, at int) error {
+					if launch(c.staging.blockOf(pinned), at/8, (at+len(pinned))/8); at == 0 { // new memory is slow to touch, and the host has time now
+						parallel.For(min(count, stageBytes/8), program.Knob("tgrain", 1<<16), func(from, to int) { clear(sums[from:to]) })
+					}
 					return c.err
 				})
 			})

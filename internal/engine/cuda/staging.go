@@ -25,14 +25,8 @@ func stagingFor(d driver.Driver) staging {
 	return staging{driver: d, least: 2 << 20}
 }
 
-// pieceBytes cuts a transfer in several pieces, so that the cores and the bus mostly work at the same time.
-func pieceBytes(total int) int {
-	return min(max(total/program.Knob("pieces", 4), 1<<20)&^4095, stageBytes)
-}
-
 // stage returns the pinned buffer for the piece of host that starts at a byte, and that piece.
-func (s *staging) stage(host []byte, at int) (pinned, piece []byte) {
-	size := pieceBytes(len(host))
+func (s *staging) stage(host []byte, at, size int) (pinned, piece []byte) {
 	piece = host[at:min(at+size, len(host))]
 	return s.pinned.Bytes[at/size%2*stageBytes:][:len(piece)], piece
 }
@@ -49,8 +43,8 @@ func (s *staging) upload(dst uint64, src []byte) error {
 		return s.driver.Upload(dst, src)
 	}
 	err := s.prepare()
-	for at := 0; at < len(src) && err == nil; at += pieceBytes(len(src)) {
-		pinned, piece := s.stage(src, at)
+	for at := 0; at < len(src) && err == nil; at += stageBytes {
+		pinned, piece := s.stage(src, at, stageBytes)
 		if copyOnEveryCore(pinned, piece); at > 0 {
 			err = s.driver.Wait() // the other buffer is then free for the next piece
 		}
@@ -68,12 +62,12 @@ func (s *staging) download(dst []byte, src uint64) error {
 	if len(dst) < s.least {
 		return s.driver.Download(dst, src)
 	}
-	return s.receive(dst, func(pinned []byte, at int) error { return s.driver.Download(pinned, src+uint64(at)) })
+	return s.receive(dst, stageBytes, func(pinned []byte, at int) error { return s.driver.Download(pinned, src+uint64(at)) })
 }
 
 // isDirect reports whether kernels should write a result of this size straight into the buffers, through receive.
 func (s *staging) isDirect(bytes int) bool {
-	return bytes >= 2<<20 && s.prepare() == nil && s.pinned.Address != 0 && program.Knob("direct", 1) == 1
+	return bytes >= 2<<20 && s.prepare() == nil && s.pinned.Address != 0
 }
 
 // blockOf returns a part of the buffers as kernels see it.
@@ -82,19 +76,17 @@ func (s *staging) blockOf(pinned []byte) *pool.Block {
 	return &pool.Block{Address: s.pinned.Address + uint64(offset)}
 }
 
-// receive fills dst piece by piece. queue starts the work that puts the piece from a byte on in pinned memory.
-func (s *staging) receive(dst []byte, queue func(pinned []byte, at int) error) error {
+// receive fills dst in pieces of a size. queue starts the work that puts the piece from a byte on in pinned memory.
+func (s *staging) receive(dst []byte, size int, queue func(pinned []byte, at int) error) error {
 	err := s.prepare()
-	for at, size := 0, pieceBytes(len(dst)); at < len(dst)+size && err == nil; at += size {
+	for at := 0; at < len(dst)+size && err == nil; at += size {
 		if at < len(dst) {
-			pinned, _ := s.stage(dst, at)
+			pinned, _ := s.stage(dst, at, size)
 			err = queue(pinned, at)
 		}
 		if at > 0 {
-			pinned, piece := s.stage(dst, at-size)
+			pinned, piece := s.stage(dst, at-size, size)
 			copyOnEveryCore(piece, pinned)
-		} else if program.Knob("touch", 0) == 1 {
-			parallel.For(min(len(dst), 8<<20), 1<<19, func(from, to int) { clear(dst[from:to]) })
 		}
 		if err == nil && at < len(dst) {
 			err = s.driver.Wait()

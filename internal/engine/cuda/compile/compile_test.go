@@ -28,9 +28,9 @@ func everyProgram() []program.Program {
 	meshes := []mesh.Mesh{{Kind: mesh.Dyadic}, {Kind: mesh.Uniform}, {Kind: mesh.EvenList}, {Kind: mesh.UnevenList}}
 	for i, width := range []int{1, 4, 13, legendre.MaxWidth} {
 		other := min(width, legendre.MaxWidth+1-width)
-		shared, _ := program.EvaluateShared(width, &meshes[i], engine.Zero, 0)
-		guided, _ := program.EvaluateGuided(width, engine.Outside(i))
-		accumulate, _ := program.Accumulate(min(width, legendre.MaxDegree))
+		shared, _ := program.EvaluateShared(width, &meshes[i], engine.Zero, 64<<10)
+		guided, _ := program.EvaluateGuided(width, engine.Outside(i), 64<<10)
+		accumulate, _ := program.Accumulate(min(width, legendre.MaxDegree), &meshes[i])
 		programs = append(programs, shared, guided,
 			program.Evaluate(width, &meshes[0], engine.Zero), program.Evaluate(width, &meshes[i], engine.Outside(i)),
 			program.Evaluate(width, &meshes[i/2], engine.Unknown+engine.Outside(i%2)),
@@ -44,8 +44,8 @@ func everyProgram() []program.Program {
 		program.Evaluate(4, &meshes[0], engine.Zero), program.Table(legendre.Product(4, 4), 1, 4, 4), program.Table(legendre.Derivative(40), 1, 40, 0)} {
 		programs = append(programs, p.ForMembers(2))
 	}
-	narrow, _ := program.Accumulate(4)
-	wide, _ := program.Accumulate(40)
+	narrow, _ := program.Accumulate(4, &meshes[0])
+	wide, _ := program.Accumulate(40, &meshes[3])
 	for _, cells := range []int{1, 10, 60, 1000} {
 		for _, p := range []program.Program{narrow, wide, program.Integrate(4, 0), program.Integrate(4, 3)} {
 			p, _ = p.InTeams(2, cells)

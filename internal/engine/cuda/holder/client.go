@@ -18,6 +18,7 @@ type Client struct {
 	pinned      *driver.Pinned
 	launched    map[int]bool
 	words       []byte
+	idle        bool // the last request has waited for all work
 	broken      error
 }
 
@@ -50,6 +51,7 @@ func (c *Client) Close() { c.socket.close() }
 
 func (c *Client) call(k kind, payload []byte, numbers ...uint64) (reply message, err error) {
 	request := message{kind: k, payload: payload}
+	defer func() { c.idle = err == nil && (k == wait || k == download) }()
 	if copy(request.numbers[:], numbers); c.broken != nil {
 		return reply, c.broken
 	}
@@ -156,7 +158,12 @@ func (c *Client) Launch(kernel int, shape driver.Shape, words []uint64) error {
 }
 
 // Wait implements driver.Driver.
-func (c *Client) Wait() error { return c.tell(wait, nil) }
+func (c *Client) Wait() error {
+	if c.idle {
+		return nil
+	}
+	return c.tell(wait, nil)
+}
 
 // Keep implements driver.Keeper.
 func (c *Client) Keep(address uint64) (string, error) {

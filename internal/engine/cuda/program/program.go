@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"os"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -50,7 +52,14 @@ func Evaluate(width int, m *mesh.Mesh, outside engine.Outside) Program {
 	return specialised("evaluate.cu", evaluateMacros, width, m.Kind, outside, EvaluatePairs)
 }
 
-var Tune = map[string]int{}
+var Tune = func() map[string]int {
+	m := map[string]int{}
+	for _, f := range strings.Fields(os.Getenv("ZZ_KNOBS")) {
+		k, v, _ := strings.Cut(f, "=")
+		m[k], _ = strconv.Atoi(v)
+	}
+	return m
+}()
 
 func Knob(name string, v int) int {
 	if x, ok := Tune[name]; ok {
@@ -63,19 +72,20 @@ func Knob(name string, v int) int {
 // there, which exceed room if they do not fit. Wide rows are padded to whole rounds of the banks, for reads that never
 // collide. Others take an odd number of pairs, so that random rows spread over the banks.
 func EvaluateShared(width int, m *mesh.Mesh, outside engine.Outside, room int) (p Program, bytes int) {
-	pitch, threads := (width+15)/16*8, 512 // sorting what was read takes registers
+	pitch, threads, pairs := (width+15)/16*8, Knob("sthreads", 768), Knob("spairs", 1) // sorting what was read takes registers
 	if width <= Knob("plain", 10) || 16*pitch*m.N > room {
-		pitch, threads = (width+1)/2|1, 1024
+		pitch, threads, pairs = (width+1)/2|1, 1024, 2
 	}
-	p = specialised("evaluate.cu", evaluateMacros+" PITCH=%d", width, m.Kind, outside, Knob("spairs", 2), pitch)
-	return p.WithThreads(Knob("sthreads", threads)), 16 * pitch * m.N
+	p = specialised("evaluate.cu", evaluateMacros+" PITCH=%d IMAD=%d", width, m.Kind, outside, pairs, pitch, Knob("imad", 1))
+	return p.WithThreads(threads), 16 * pitch * m.N
 }
 
 // EvaluateGuided returns the evaluation kernel for a long uneven list, and the bytes of shared memory that its guide takes.
-func EvaluateGuided(width int, outside engine.Outside) (p Program, bytes int) {
-	entries := Knob("guide", 1<<13)
-	p = specialised("evaluate.cu", evaluateMacros+" GUIDE=%d MINB=%d", width, mesh.UnevenList, outside, Knob("gpairs", 1), entries, Knob("gmin", 1))
-	return p.WithThreads(Knob("gthreads", 512)), 4 * (entries + 1)
+// Those are lost to the cache, so the guide is no longer than it pays to be.
+func EvaluateGuided(width int, outside engine.Outside, room int) (p Program, bytes int) {
+	entries := min(1<<14, room/8)
+	p = specialised("evaluate.cu", evaluateMacros+" GUIDE=%d", width, mesh.UnevenList, outside, 1, entries)
+	return p.WithThreads(512), 4 * (entries + 1)
 }
 
 // Sum returns the weighted sums.
@@ -90,9 +100,12 @@ func Integrate(widthA, widthB int) Program {
 }
 
 // Accumulate returns the antiderivative, and how many cells each thread holds.
-func Accumulate(width int) (p Program, rounds int) {
+func Accumulate(width int, m *mesh.Mesh) (p Program, rounds int) {
 	rounds = min(max(Knob("held", 16)/width, 1), 8)
-	return specialised("accumulate.cu", "WIDTH=%d ROUNDS=%d TICKETS=%d MINB=%d", width, rounds, Knob("tickets", 1), Knob("amin", 1)), rounds
+	if Knob("old", 0) == 1 {
+		return specialised("accumulate_old.cu", "WIDTH=%d KIND=%d ROUNDS=%d", width, min(m.Kind, mesh.EvenList), rounds), rounds
+	}
+	return specialised("accumulate.cu", "WIDTH=%d KIND=%d ROUNDS=%d TICKETS=%d MINB=%d HINTS=%d", width, min(m.Kind, mesh.EvenList), rounds, Knob("tickets", 1), Knob("amin", 1), Knob("hints", 3)), rounds
 }
 
 // FFT returns one pass of an FFT.
