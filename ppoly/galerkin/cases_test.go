@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/ppoly"
 	"github.com/piecewisepoly/piecewise/ppoly/galerkin"
 )
@@ -57,7 +58,8 @@ func sine(k float64) ppoly.Poly {
 
 // forced adds g(t)·sin πx to the source. Then u = a(t)·sin πx, with a′ + π²·a = g.
 func forced(g func(float64) float64) galerkin.Option {
-	mode := sine(1)
+	shape := sine(1)
+	mode := ppoly.Poly(*(*core.Func)(&shape).OnHost("")) // or PPOLY_DEVICE=cuda would launch millions of tiny kernels
 	return galerkin.Forcing(func(t float64) ppoly.Poly { return mode.MulScalar(g(t)) })
 }
 

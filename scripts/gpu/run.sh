@@ -137,12 +137,10 @@ runs=()
 for name in "${stages[@]}"; do
 	[[ $name != *-* ]] || runs+=("$name")
 done
-if wanted tests; then
-	stage tests device_tests . -skip "$fills_the_card" &
-fi
-if wanted held; then
-	stage held through_holder device_tests . -skip "$fills_the_card" &
-fi
+{
+	if wanted tests; then stage tests device_tests . -skip "$fills_the_card"; fi
+	if wanted held; then stage held through_holder device_tests . -skip "$fills_the_card"; fi
+} &
 if wanted sanitizer && ! $rehearse; then
 	stage sanitizer device_tests "$sanitized" -exec 'compute-sanitizer --error-exitcode 1 --require-cuda-init no' &
 fi
