@@ -2,7 +2,6 @@ package ppoly
 
 import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
-	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
@@ -29,7 +28,7 @@ func (f *Poly) composed(op string, g func(float64) float64, opts []Option) Poly 
 func (f Poly) Div(q Poly, opts ...Option) (Poly, error) {
 	const op = "Div"
 	return fault.Try(op, func() Poly {
-		target := core.CommonMesh(op, q.cells(), f.cells(), mesh.Second)
+		target := q.core().MeshWith(op, f.core(), mesh.Second)
 		return Poly(newProblem(op, target, opts).Divide(f.core(), q.core()))
 	})
 }

@@ -21,7 +21,7 @@ func (f Poly) Upscale(n int) Poly {
 func (f Poly) Segment(p Piece) Poly {
 	const op = "Segment"
 	window := p.mesh(op)
-	return Poly(f.core().Remeshed(op, core.CommonMesh(op, f.cells(), &window, mesh.Second)).WithOutside(engine.Zero))
+	return Poly(f.core().Remeshed(op, core.CommonMesh(op, f.cells(), &window, mesh.Second, mesh.Leeway{})).WithOutside(engine.Zero))
 }
 
 // Restrict returns the function that is f on [lo, hi], and zero elsewhere. Its mesh is the part of f's that lies

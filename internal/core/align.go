@@ -1,6 +1,8 @@
 package core
 
 import (
+	"slices"
+
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/device"
@@ -11,11 +13,21 @@ import (
 // maxSplitLevels is the deepest dyadic refinement that a table does. Resampling does the rest.
 const maxSplitLevels = 3
 
-// CommonMesh returns the mesh on which f and q are both one polynomial a cell.
-func CommonMesh(op string, f, q *mesh.Mesh, extent mesh.Extent) mesh.Mesh {
+// MeshWith returns the mesh on which f and q are both one polynomial a cell.
+func (f *Func) MeshWith(op string, q *Func, extent mesh.Extent) mesh.Mesh {
+	return CommonMesh(op, &f.mesh, &q.mesh, extent, leewayOf(f, q))
+}
+
+func leewayOf(operands ...*Func) mesh.Leeway {
+	fitted := OutsideOf(operands...) == engine.Unknown
+	return mesh.Leeway{AtEnds: fitted, Inside: fitted && !slices.ContainsFunc(operands, func(f *Func) bool { return f.ContinuityOn(&f.mesh) == 0 })}
+}
+
+// CommonMesh is mesh.Common for meshes that may have no cells.
+func CommonMesh(op string, f, q *mesh.Mesh, extent mesh.Extent, leeway mesh.Leeway) mesh.Mesh {
 	switch {
 	case f.N > 0 && q.N > 0:
-		m, err := mesh.Common(f, q, extent)
+		m, err := mesh.Common(f, q, extent, leeway)
 		fault.Check(op, err)
 		return m
 	case extent == mesh.Second || extent == mesh.Span && f.N == 0:

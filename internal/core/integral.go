@@ -79,7 +79,7 @@ func (f *Func) addPartOfCell(op string, sums []float64, cell int, lo, hi float64
 
 // Dots returns ∫ f·q for each member.
 func (f *Func) Dots(op string, q *Func) []float64 {
-	count, target := f.commonCount(op, q.Count()), CommonMesh(op, &f.mesh, &q.mesh, mesh.Overlap)
+	count, target := f.commonCount(op, q.Count()), CommonMesh(op, &f.mesh, &q.mesh, mesh.Overlap, mesh.Leeway{Inside: true})
 	both := make([]float64, 2*count)
 	sums, run := both[:count:count], both[count:]
 	if target.N == 0 {

@@ -14,7 +14,7 @@ import (
 
 // Mul returns f·q where the supports overlap.
 func (f *Func) Mul(op string, q *Func) Func {
-	return f.mulOn(op, CommonMesh(op, &f.mesh, &q.mesh, mesh.Overlap), q)
+	return f.mulOn(op, f.MeshWith(op, q, mesh.Overlap), q)
 }
 
 // TimesEach returns factors[j]·f for each member j.

@@ -12,7 +12,7 @@ import (
 
 // Plus returns f + weight·q across both supports.
 func (f *Func) Plus(op string, weight float64, q *Func) Func {
-	return sum(op, CommonMesh(op, &f.mesh, &q.mesh, mesh.Span), max(f.degree, q.degree), []float64{1, weight}, []*Func{f, q})
+	return sum(op, f.MeshWith(op, q, mesh.Span), max(f.degree, q.degree), []float64{1, weight}, []*Func{f, q})
 }
 
 // Times returns c·f.
@@ -59,7 +59,7 @@ func highestDegree(funcs []*Func) (degree int) {
 
 // spanOf returns the mesh that covers and refines those of all the functions.
 func spanOf(op string, funcs []*Func) mesh.Mesh {
-	target, err := mesh.SpanAll(meshesWithCells(funcs))
+	target, err := mesh.SpanAll(meshesWithCells(funcs), leewayOf(funcs...))
 	fault.Check(op, err)
 	return target
 }

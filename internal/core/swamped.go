@@ -35,7 +35,7 @@ func (f *Func) checkProduct(op string, q *Func, reached, magnitudes float64) {
 	if rounding*float64(f.Width()*q.Width())*magnitudes <= MostRounding*reached {
 		return
 	}
-	common := CommonMesh(op, &f.mesh, &q.mesh, mesh.Overlap)
+	common := CommonMesh(op, &f.mesh, &q.mesh, mesh.Overlap, mesh.Leeway{Inside: true})
 	if common.N == 0 {
 		return
 	}

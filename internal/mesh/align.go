@@ -28,6 +28,9 @@ func (e Extent) of(a, b *Mesh) (lo, hi float64) {
 	return b.Lo, b.Hi
 }
 
+// Leeway says where two operands' breakpoints may move by rounding, because no value would jump there.
+type Leeway struct{ AtEnds, Inside bool }
+
 // Wasteful reports whether a common even mesh of the given cells is far larger than its operands, which have operandCells
 // in all. Their breakpoints should then be merged instead.
 func Wasteful(cells float64, operandCells int) bool {
@@ -36,7 +39,7 @@ func Wasteful(cells float64, operandCells int) bool {
 
 // Common returns the coarsest convenient mesh on the extent whose every cell lies inside one cell of a or outside a,
 // and likewise for b. Both meshes have cells.
-func Common(a, b *Mesh, extent Extent) (Mesh, error) {
+func Common(a, b *Mesh, extent Extent, leeway Leeway) (Mesh, error) {
 	lo, hi := extent.of(a, b)
 	if a.Kind == Dyadic && b.Kind == Dyadic {
 		level := max(a.Level, b.Level)
@@ -53,12 +56,12 @@ func Common(a, b *Mesh, extent Extent) (Mesh, error) {
 	if lo >= hi {
 		return Mesh{}, nil
 	}
-	return union(a, b, extent)
+	return union(a, b, extent, leeway)
 }
 
 // SpanAll is Common for the Span of any number of meshes with cells, which it sorts. It applies Wasteful to all of them
 // at once, which repeated calls of Common cannot.
-func SpanAll(meshes []*Mesh) (Mesh, error) {
+func SpanAll(meshes []*Mesh, leeway Leeway) (Mesh, error) {
 	if len(meshes) == 0 {
 		return Mesh{}, nil
 	}
@@ -71,35 +74,36 @@ func SpanAll(meshes []*Mesh) (Mesh, error) {
 	if dyadic && !Wasteful((hi-lo)*Pow2(level), cells) {
 		return dyadicBetween(level, lo, hi)
 	}
-	return unionAll(meshes)
+	return unionAll(meshes, leeway)
 }
 
-func unionAll(meshes []*Mesh) (Mesh, error) {
+func unionAll(meshes []*Mesh, leeway Leeway) (Mesh, error) {
 	if len(meshes) == 1 {
 		return *meshes[0], nil
 	}
-	left, err := unionAll(meshes[:len(meshes)/2])
+	left, err := unionAll(meshes[:len(meshes)/2], leeway)
 	if err != nil {
 		return Mesh{}, err
 	}
-	right, err := unionAll(meshes[len(meshes)/2:])
+	right, err := unionAll(meshes[len(meshes)/2:], leeway)
 	if err != nil {
 		return Mesh{}, err
 	}
-	return union(&left, &right, Span)
+	return union(&left, &right, Span, leeway)
 }
 
-// checkedCells is the size up to which a shared lattice must match both meshes bit for bit. Beyond it, checking would
-// cost more than the operation, and a breakpoint may move by rounding.
+// checkedCells is the size up to which a shared lattice must match both meshes bit for bit, whatever the leeway. Beyond it,
+// checking would cost more than the operation.
 const checkedCells = 1 << 14
 
 // union returns the mesh of both meshes' breakpoints on the extent.
-func union(a, b *Mesh, extent Extent) (Mesh, error) {
+func union(a, b *Mesh, extent Extent, leeway Leeway) (Mesh, error) {
 	m, ok := commonLattice(a, b, extent)
 	if ok && extent == Second {
 		ok = m.Lo == b.Lo && m.Hi == b.Hi
 	}
-	if ok && (*a == *b || m.N == 0 || m.N > checkedCells || m.matchesExactly(a) && m.matchesExactly(b)) {
+	ok = ok && (m.N > 0 || leeway.AtEnds)
+	if ok && (*a == *b || m.N == 0 || m.N > checkedCells && leeway.Inside || m.matchesExactly(a) && m.matchesExactly(b)) {
 		return m, nil
 	}
 	for _, pair := range [2][2]*Mesh{{a, b}, {b, a}} {
@@ -108,7 +112,7 @@ func union(a, b *Mesh, extent Extent) (Mesh, error) {
 			return fine.Slice(fine.nearest(lo), fine.nearest(hi)), nil
 		}
 	}
-	return merge(a, b, extent)
+	return merge(a, b, extent, leeway)
 }
 
 // refines reports whether each of part's breakpoints is exactly one of m's. This check costs far less than merging.
@@ -153,8 +157,21 @@ func (m *Mesh) includes(part *Mesh, from, to int) bool {
 func (m *Mesh) matchesExactly(part *Mesh) bool {
 	from, to := m.Within(part)
 	offset := part.nearest(m.Break(from)) - from
-	for i := from; i <= to; i++ {
-		if i+offset > part.N || m.Break(i) != part.Break(i+offset) {
+	if to+offset > part.N || m.Break(from) != part.Break(from+offset) || m.Break(to) != part.Break(to+offset) {
+		return false
+	}
+	sameFormula := !m.Listed() && !part.Listed() && m.Origin == part.Origin && m.Step == part.Step && m.First == part.First+offset
+	return sameFormula || m.Listed() && m.List == part.List || m.agrees(part, offset, from, to)
+}
+
+// agrees reports whether m's breakpoints [from, to) are part's, so many places on.
+func (m *Mesh) agrees(part *Mesh, offset, from, to int) bool {
+	if to-from > chunk {
+		a, b := *m, *part // copies, so that only large meshes go to the heap
+		return parallel.All(to-from, chunk, func(first, last int) bool { return a.agrees(&b, offset, from+first, from+last) })
+	}
+	for i := from; i < to; i++ {
+		if m.Break(i) != part.Break(i+offset) {
 			return false
 		}
 	}

@@ -43,7 +43,7 @@ func TestNestedMeshesShareTheFinerOnesBreakpoints(t *testing.T) {
 		nested++
 		for extent := Span; extent <= Second; extent++ {
 			for _, pair := range [][2]*Mesh{{&fine, &coarse}, {&coarse, &fine}} {
-				got, merged := must(union(pair[0], pair[1], extent)), must(merge(pair[0], pair[1], extent))
+				got, merged := must(union(pair[0], pair[1], extent, Leeway{AtEnds: true})), must(merge(pair[0], pair[1], extent, Leeway{AtEnds: true}))
 				if !slices.Equal(got.Breaks(), merged.Breaks()) {
 					t.Fatalf("extent %d has %v, want %v", extent, got.Breaks(), merged.Breaks())
 				}

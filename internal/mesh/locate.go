@@ -100,13 +100,13 @@ func (l *List) SearchAll(cells []int, xs []float64) {
 
 func (b *Buckets) search(breaks []float64, x float64) int {
 	bucket := clampIndex((x-breaks[0])*b.Density, len(b.First)-2)
-	first, last := int(b.First[bucket]), int(b.First[bucket+1])
-	for first < last {
-		if mid := (first + last + 1) / 2; x >= breaks[mid] {
-			first = mid
-		} else {
-			last = mid - 1
+	first := int(b.First[bucket])
+	for cells := int(b.First[bucket+1]) - first + 1; cells > 1; cells -= cells / 2 {
+		past := 0 // a mask, since a branch would be missed half the time
+		if x >= breaks[first+cells/2] {
+			past = 1
 		}
+		first += -past & (cells / 2)
 	}
 	return first
 }

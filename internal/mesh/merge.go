@@ -34,12 +34,26 @@ func roundingScale(a, b *Mesh) float64 {
 	return scale
 }
 
+// farEnd is the size from which an end may only stand for infinity, and so says nothing of how the rest was rounded.
+const farEnd = 1 << 10
+
+// innerScale returns the size of the largest breakpoint that is no end.
+func (m *Mesh) innerScale() float64 {
+	if m.N < 2 {
+		return 0
+	}
+	return max(math.Abs(m.Break(1)), math.Abs(m.Break(m.N-1)))
+}
+
 // merge returns the mesh of both meshes' breakpoints on the extent. Of two that differ only by rounding it keeps the left
 // one, so that both lie in the cell that starts there; at the right end of the mesh it keeps the right one.
 // With the extent Second, b's ends are kept exactly.
-func merge(a, b *Mesh, extent Extent) (Mesh, error) {
+func merge(a, b *Mesh, extent Extent, leeway Leeway) (Mesh, error) {
 	lo, hi := extent.of(a, b)
 	g := merger{a: *a, b: *b, lo: lo, hi: hi, keepsEnds: extent == Second, scale: roundingScale(a, b)}
+	if g.scale > farEnd && !leeway.AtEnds {
+		g.scale = min(g.scale, 4*max(a.innerScale(), b.innerScale()))
+	}
 	g.start, g.end = indices{a.Find(lo), b.Find(lo)}, indices{a.Find(hi) + 2, b.Find(hi) + 2}
 	most := g.end.i - g.start.i + g.end.j - g.start.j
 	if err := checkListed(most - 2); err != nil {

@@ -44,7 +44,7 @@ func TestLongMergesAreSortedUnions(t *testing.T) {
 			slices.Sort(want)
 			a, b := listed(t, first), listed(t, second)
 			for _, pair := range [][2]*Mesh{{&a, &b}, {&b, &a}} {
-				if got, err := merge(pair[0], pair[1], Span); err != nil || !slices.Equal(got.Breaks(), want) {
+				if got, err := merge(pair[0], pair[1], Span, Leeway{AtEnds: true}); err != nil || !slices.Equal(got.Breaks(), want) {
 					t.Fatalf("%d cells with one in %d shared give %d, want %d: %v", cells, oneIn, got.N, len(want)-1, err)
 				}
 			}

@@ -121,5 +121,5 @@ func (m *Mesh) Clip(lo, hi float64) (Mesh, error) {
 		return Mesh{}, nil
 	}
 	window := classify([]float64{lo, hi})
-	return merge(m, &window, Second)
+	return merge(m, &window, Second, Leeway{})
 }

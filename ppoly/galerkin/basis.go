@@ -82,7 +82,7 @@ func packed(op string, fs []ppoly.Poly) *Basis {
 	for len(meshes) > 1 { // neighbours merge in pairs, so that the partial unions stay small
 		merged := meshes[:0]
 		for pair := range slices.Chunk(meshes, 2) {
-			common, err := mesh.Common(&pair[0], &pair[len(pair)-1], mesh.Span)
+			common, err := mesh.Common(&pair[0], &pair[len(pair)-1], mesh.Span, mesh.Leeway{AtEnds: true})
 			fault.Check(op, err)
 			merged = append(merged, common)
 		}

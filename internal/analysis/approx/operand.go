@@ -31,6 +31,15 @@ func (o operand) noise(cell int) (sum float64) {
 	return sum
 }
 
+// blur bounds how far a cell's values move in one float64 step of x. A cut at a root may miss it by that much.
+func (o operand) blur(cell int) (sum float64) {
+	for k, c := range o.Row(cell) {
+		sum += float64(k*(k+1)) * math.Abs(c)
+	}
+	lo, hi := o.Mesh().Break(cell), o.Mesh().Break(cell+1)
+	return sum * (eps * max(-lo, hi) / (hi - lo))
+}
+
 // Compose approximates g(f(x)). The problem's mesh refines f's.
 func (p *Problem) Compose(g func(float64) float64, f *core.Func) core.Func {
 	inner := p.operand(f)
@@ -44,9 +53,13 @@ func (p *Problem) Compose(g func(float64) float64, f *core.Func) core.Func {
 	if len(outline.patches) > 0 {
 		g = outline.at
 	}
-	inDomain := func(y float64) float64 {
+	slackIn := func(cell int) float64 { return max(slack, 2*inner.blur(cell)) }
+	inDomain := func(cell int, y float64) float64 {
 		value := g(y)
-		for nudge := slack / 1024; math.IsNaN(value) && nudge > 0 && nudge <= slack; nudge *= 2 {
+		if !math.IsNaN(value) {
+			return value
+		}
+		for nudge, most := slack/1024, slackIn(cell); math.IsNaN(value) && nudge > 0 && nudge <= most; nudge *= 2 {
 			if value = g(y + nudge); math.IsNaN(value) {
 				value = g(y - nudge)
 			}
@@ -66,16 +79,16 @@ func (p *Problem) Compose(g func(float64) float64, f *core.Func) core.Func {
 		if math.Abs(y) <= slack && math.Abs(y) <= inner.uncertainty(cell) && math.IsInf(g(0), 0) {
 			y = 0 // rounding must not hide a pole of g
 		}
-		value := inDomain(y)
+		value := inDomain(cell, y)
 		watch.see(cell, x, y, value)
 		return value
 	}
 	fn.noise = func(cell int, x, dx float64) (noise float64) {
 		y, spread := inner.at(cell, x, dx), inner.noise(cell)
 		if math.IsNaN(g(y)) {
-			spread = slack
+			spread = slackIn(cell)
 		}
-		value := inDomain(y)
+		value := inDomain(cell, y)
 		for _, other := range [2]float64{g(y - spread), g(y + spread)} {
 			if change := math.Abs(other - value); change <= largestValue {
 				noise = max(noise, change)
@@ -88,8 +101,8 @@ func (p *Problem) Compose(g func(float64) float64, f *core.Func) core.Func {
 	fault.Check(p.Op, err)
 	return inner.passOn(result, func(cell int, x float64) float64 {
 		y, step := inner.at(cell, x, 0), inner.uncertainty(cell)
-		value := inDomain(y)
-		return max(math.Abs(inDomain(y+step)-value), math.Abs(inDomain(y-step)-value)) / step
+		value := inDomain(cell, y)
+		return max(math.Abs(inDomain(cell, y+step)-value), math.Abs(inDomain(cell, y-step)-value)) / step
 	})
 }
 

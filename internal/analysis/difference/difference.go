@@ -32,7 +32,7 @@ func MinusLevel(op string, f *core.Func, level float64) Func {
 
 // Of returns f − q across both supports.
 func Of(op string, f, q *core.Func) Func {
-	target, width := core.CommonMesh(op, f.Mesh(), q.Mesh(), mesh.Span), max(f.Width(), q.Width())
+	target, width := f.MeshWith(op, q, mesh.Span), max(f.Width(), q.Width())
 	fault.Check(op, limit.Values(target.N, width))
 	d := Func{f: f.ViewOn(op, &target, width), q: q.ViewOn(op, &target, width), inherited: inherited.Sum(f.Inherited(), q.Inherited())}
 	d.continuous = min(f.ContinuityOn(&target), q.ContinuityOn(&target)) > 0

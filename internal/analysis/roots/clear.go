@@ -68,7 +68,7 @@ func (w *worker) cutClear(s *search, b parallel.Block, clearance float64) bool {
 		}
 		// A cut and a second part are written in any case, and kept if there is a root.
 		cuts, parts := len(p.cuts), len(p.negative)
-		p.cuts = append(p.cuts, position(m, b.From+k, t))[:cuts+int(count)]
+		p.cuts = append(p.cuts, cutAt(m, b.From+k, t))[:cuts+int(count)]
 		p.negative = append(p.negative, left < 0, left > 0)[:parts+1+int(count)]
 	}
 	return true

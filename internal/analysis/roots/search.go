@@ -72,8 +72,9 @@ func (s *search) withNoise(e *noise.Estimate, b parallel.Block, visit func(*work
 }
 
 // position returns the x at t in cell i. Both ends are exact.
-func position(m *mesh.Mesh, i int, t float64) float64 {
-	lo, hi := m.Break(i), m.Break(i+1)
+func position(m *mesh.Mesh, i int, t float64) float64 { return between(m.Break(i), m.Break(i+1), t) }
+
+func between(lo, hi, t float64) float64 {
 	x := math.Float64bits(lo + t*(hi-lo)) // chosen as integers, which takes no branch
 	if fromRight := math.Float64bits(hi - (1-t)*(hi-lo)); t > 0.5 {
 		x = fromRight

@@ -68,12 +68,26 @@ func (w *worker) cutNoisy(window *noise.Window) blockParts {
 	return p.clone()
 }
 
+// cutAt is position for a cut. Where float64 is coarse, it rounds up, so that every x lies on its own side of the root.
+func cutAt(m *mesh.Mesh, i int, t float64) float64 {
+	lo, hi := m.Break(i), m.Break(i+1)
+	x := between(lo, hi, t)
+	bits, next := math.Float64bits(x), uint64(1)
+	if x < 0 {
+		next = math.MaxUint64
+	}
+	if (t-8*eps)*(hi-lo) > x-lo {
+		bits += next
+	}
+	return math.Float64frombits(bits)
+}
+
 // add appends the parts of cell i, given the sign of the first.
 func (p *blockParts) add(m *mesh.Mesh, i int, left noise.Sign, zeros []zero) {
 	p.negative = append(p.negative, left < 0)
 	earlierCuts := len(p.cuts)
 	for _, z := range zeros {
-		x, lo, isCut := position(m, i, z.t), m.Break(i), len(p.cuts) > earlierCuts
+		x, lo, isCut := cutAt(m, i, z.t), m.Break(i), len(p.cuts) > earlierCuts
 		if isCut {
 			lo = p.cuts[len(p.cuts)-1]
 		}

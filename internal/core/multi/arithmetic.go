@@ -58,7 +58,7 @@ func (f *Func) Plus(op string, weight float64, q *Func) Func {
 	for i := range axes {
 		a, b := &f.axes[i], &q.axes[i]
 		if !a.sameBasis(b) {
-			axes[i] = Axis{Mesh: core.CommonMesh(op, &a.Mesh, &b.Mesh, mesh.Span), Width: max(a.Width, b.Width)}
+			axes[i] = Axis{Mesh: core.CommonMesh(op, &a.Mesh, &b.Mesh, mesh.Span, mesh.Leeway{AtEnds: outsideOf(a, b) == engine.Unknown}), Width: max(a.Width, b.Width)}
 		}
 		axes[i].Continuity = continuityOn(&axes[i].Mesh, a, b)
 		onAxis(op, i, func() {
@@ -82,7 +82,7 @@ func (f *Func) Mul(op string, q *Func) Func {
 	for i := range axes {
 		a, b := &f.axes[i], &q.axes[i]
 		fault.Check(op, legendre.CheckDegree(a.Width+b.Width-2))
-		axes[i] = CellAxis(core.CommonMesh(op, &a.Mesh, &b.Mesh, mesh.Overlap), a.Width+b.Width-2, outsideOf(a, b))
+		axes[i] = CellAxis(core.CommonMesh(op, &a.Mesh, &b.Mesh, mesh.Overlap, mesh.Leeway{AtEnds: outsideOf(a, b) == engine.Unknown}), a.Width+b.Width-2, outsideOf(a, b))
 		if axes[i].Mesh.N == 0 && axes[i].Outside != engine.Zero {
 			panic(fault.New(op, fault.Invalid, "axis %d: one function is known only on [%v, %v] and the other only on [%v, %v]", i, a.Mesh.Lo, a.Mesh.Hi, b.Mesh.Lo, b.Mesh.Hi))
 		}

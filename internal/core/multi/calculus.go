@@ -67,7 +67,7 @@ func (f *Func) Dot(op string, q *Func) float64 {
 	}
 	bands := make([]*engine.Band, len(f.axes))
 	for a := range bands {
-		common := core.CommonMesh(op, &f.axes[a].Mesh, &q.axes[a].Mesh, mesh.Overlap)
+		common := core.CommonMesh(op, &f.axes[a].Mesh, &q.axes[a].Mesh, mesh.Overlap, mesh.Leeway{Inside: true})
 		if common.N == 0 {
 			return 0
 		}

@@ -213,7 +213,7 @@ func TestResamplingAgrees(t *testing.T) {
 			src := randomRows(random, cells, width)
 			split, err := source.Split(1 + random.IntN(2))
 			wider, err2 := mesh.Even(source.Lo-1, source.Hi+1, 1+random.IntN(3*cells))
-			merged, err3 := mesh.Common(&source, &wider, mesh.Span)
+			merged, err3 := mesh.Common(&source, &wider, mesh.Span, mesh.Leeway{})
 			if err := errors.Join(err, err2, err3); err != nil {
 				t.Fatal(err)
 			}
