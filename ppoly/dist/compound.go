@@ -25,6 +25,7 @@ func (d Dist) Compound(count Law) Dist {
 		}
 	}
 	least, most := math.Round(n.lo), math.Round(n.hi)
+	counts := n.points.sketch()
 	n = n.withoutNegligiblePoints()
 	masses := n.points.masses
 	first, last := int(math.Round(masses[0].x)), int(math.Round(masses[len(masses)-1].x))
@@ -44,6 +45,9 @@ func (d Dist) Compound(count Law) Dist {
 		sum = d.sumOf(op, first).add(op, d.powerSeries(op, weights))
 	}
 	sum.loss, sum.deep.missing = sum.plus(n.loss), sum.deep.missing+n.missing
+	// So many draws sum to about their number times a typical one.
+	typical := d.quantile(0.5, 0.5)
+	sum.beyond = sum.beyond.or(counts.outside(n.extent()).or(n.beyond).moved(func(count float64) float64 { return count * typical }))
 	return sum.widened(op, least*d.lo, least*d.hi, most*d.lo, most*d.hi)
 }
 

@@ -53,7 +53,9 @@ var standardNormal = sync.OnceValue(func() Dist {
 	f, lost, _ := bell.fitOn([]float64{-reach, 0, reach}, 1, negligible)
 	deep, _, _ := bell.fitOn([]float64{-deepReach, 0, deepReach}, 1, deepest)
 	cut := math.Erfc(reach / math.Sqrt2)
-	return Dist{f: f, deep: deepTails{deep, 1, deepest}, lo: -reach, hi: reach, loss: loss{cut, lost.misfit, cut}}
+	d := Dist{f: f, deep: deepTails{deep, 1, deepest}, lo: -reach, hi: reach, loss: loss{cut, lost.misfit, cut}}
+	d.beyond = d.cutTails(op, math.Inf(-1), math.Inf(1))
+	return d
 })
 
 // FromHistogram returns the distribution that is uniform between each two edges, with a probability in proportion to

@@ -40,7 +40,7 @@ func (d Dist) deepened(op string) (Dist, bool) {
 	}
 	f, _ = f.within(op, f.start(from), f.start(to))
 	d.f, _ = f.mapped(op, d.deep.scale, 0)
-	d.deep, d.missing = deepTails{}, missing
+	d.deep, d.missing, d.beyond = deepTails{}, missing, d.beyond.rarerThan(missing)
 	d.lo, d.hi = min(d.lo, d.origin+d.f.first()), max(d.hi, d.origin+d.f.last())
 	return d, true
 }

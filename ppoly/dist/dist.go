@@ -27,6 +27,7 @@ type Dist struct {
 	f      *density // nil if there are only point masses
 	origin float64
 	deep   deepTails
+	beyond *fringe // where the probability lies that was cut from the tails
 	points *points // nil if there are none
 	lo, hi float64 // the support, which reaches beyond f where its tails were dropped
 	loss

@@ -24,7 +24,7 @@ func (d Dist) minimum(op string, e Dist) Dist {
 }
 
 func (d Dist) maximum(op string, e Dist) Dist {
-	result := byParts(op, d, e, func(a, b Dist) Dist {
+	result := byParts(op, d, e, maximising, func(a, b Dist) Dist {
 		switch {
 		case a.f != nil && b.f != nil:
 			return a.maximumOfDensities(op, b)

@@ -27,17 +27,24 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 func damaged(format string, args ...any) error { return fault.Cause(fault.Damaged, format, args...) }
 
 // scalars are the numbers of a Dist, in the order of the binary form.
-type scalars struct{ Lo, Hi, Origin, Share, Cut, Error, Missing, TailScale, TailMissing float64 }
+type scalars struct{ Lo, Hi, Origin, Share, Cut, Error, Missing, TailScale, TailMissing, Crowd float64 }
 
 // record is a Dist as both forms hold it.
 type record struct {
 	scalars
 	points    [][3]float64
-	densities [2][]byte // the working one and the deep one, encoded; empty if there is none
+	beyond    [][2]float64 // the fringe's last levels, with the greatest float64 for an infinity
+	densities [2][]byte    // the working one and the deep one, encoded; empty if there is none
 }
 
 func recordOf(op string, d Dist, encode func(string, *core.Func, store.Version) []byte) record {
-	r := record{scalars: scalars{d.lo, d.hi, d.origin, d.share(), d.cut, min(d.misfit, 1), d.missing, d.deep.scale, d.deep.missing}}
+	r := record{scalars: scalars{d.lo, d.hi, d.origin, d.share(), d.cut, min(d.misfit, 1), d.missing, d.deep.scale, d.deep.missing, 0}}
+	if f := d.beyond.moved(func(x float64) float64 { return clamp(x, -math.MaxFloat64, math.MaxFloat64) }); f != nil {
+		r.Crowd = f.crowd
+		for j := f.sides[0].first(); j < levels; j++ {
+			r.beyond = append(r.beyond, [2]float64{f.sides[0][j], f.sides[1][j]})
+		}
+	}
 	for _, m := range d.points.list() {
 		r.points = append(r.points, [3]float64{m.x, m.p, m.slack})
 	}
@@ -76,7 +83,11 @@ func (r record) dist(decode func([]byte) (core.Func, error)) (Dist, error) {
 			return Dist{}, damaged("point mass %d is %v; they must ascend within the bounds, with positive probabilities", i, p)
 		}
 	}
-	d := Dist{fs[0], r.Origin, deepTails{fs[1], r.TailScale, r.TailMissing}, newPoints(masses, r.Share), r.Lo, r.Hi, loss{r.Cut, r.Error, r.Missing}}
+	beyond, err := r.fringe()
+	if err != nil {
+		return Dist{}, err
+	}
+	d := Dist{fs[0], r.Origin, deepTails{fs[1], r.TailScale, r.TailMissing}, beyond, newPoints(masses, r.Share), r.Lo, r.Hi, loss{r.Cut, r.Error, r.Missing}}
 	switch total := r.Share + totalOf(masses); {
 	case !finite.All(r.Hi-r.Lo, r.Origin, r.Cut, r.Error, r.Missing, r.TailScale, r.TailMissing) || r.Lo > r.Hi || min(r.Share, r.Cut, r.Error, r.Missing, r.TailMissing) < 0:
 		return Dist{}, damaged("the numbers %+v describe no distribution", r.scalars)
@@ -93,19 +104,39 @@ func (r record) dist(decode func([]byte) (core.Func, error)) (Dist, error) {
 	return d, nil
 }
 
+func (r record) fringe() (*fringe, error) {
+	if len(r.beyond) > levels || !finite.Is(r.Crowd) || r.Crowd < 0 || (r.Crowd > 0) != (len(r.beyond) > 0) {
+		return nil, damaged("the cut tails have %d levels and the factor %v; the first may be %d, and both are positive or both 0", len(r.beyond), r.Crowd, levels)
+	}
+	f := newFringe(r.Crowd)
+	for i, ends := range r.beyond {
+		if !(ends[0] <= ends[1]) {
+			return nil, damaged("level %d of the cut tails is %v, and must ascend", i, ends)
+		}
+		for _, x := range ends {
+			if math.Abs(x) == math.MaxFloat64 {
+				x *= 2
+			}
+			f.note(levels-len(r.beyond)+i, x)
+		}
+	}
+	return f.closed(), nil
+}
+
 // binaryHeader follows the magic.
 type binaryHeader struct {
 	Version uint32
 	Scalars scalars
 	Points  uint64
+	Levels  uint64
 	Bytes   [2]uint64
 }
 
 func encodeBinary(op string, d Dist) []byte {
 	r := recordOf(op, d, store.EncodeBinary)
-	header := binaryHeader{formatVersion, r.scalars, uint64(len(r.points)), [2]uint64{uint64(len(r.densities[0])), uint64(len(r.densities[1]))}}
+	header := binaryHeader{formatVersion, r.scalars, uint64(len(r.points)), uint64(len(r.beyond)), [2]uint64{uint64(len(r.densities[0])), uint64(len(r.densities[1]))}}
 	data := []byte(store.DistMagic)
-	for _, part := range []any{header, r.points, r.densities[0], r.densities[1]} {
+	for _, part := range []any{header, r.points, r.beyond, r.densities[0], r.densities[1]} {
 		var err error
 		data, err = binary.Append(data, binary.LittleEndian, part)
 		fault.Check(op, err)
@@ -114,7 +145,7 @@ func encodeBinary(op string, d Dist) []byte {
 }
 
 func decodeBinary(data []byte) (Dist, error) {
-	const pointBytes = 24
+	const pointBytes, levelBytes = 24, 16
 	var h binaryHeader
 	body, ok := bytes.CutPrefix(data, []byte(store.DistMagic))
 	if !ok {
@@ -129,7 +160,7 @@ func decodeBinary(data []byte) (Dist, error) {
 	}
 	end := len(data) - crc32.Size
 	body = body[n : len(body)-crc32.Size]
-	if size := pointBytes*float64(h.Points) + float64(h.Bytes[0]) + float64(h.Bytes[1]); size != float64(len(body)) {
+	if size := pointBytes*float64(h.Points) + levelBytes*float64(h.Levels) + float64(h.Bytes[0]) + float64(h.Bytes[1]); size != float64(len(body)) {
 		return Dist{}, damaged("the header announces %.0f bytes, but there are %d", size, len(body))
 	}
 	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
@@ -138,11 +169,14 @@ func decodeBinary(data []byte) (Dist, error) {
 	if len(body) == 0 && h.Scalars == (scalars{Share: 1}) {
 		return Dist{}, nil
 	}
-	r := record{scalars: h.Scalars, points: make([][3]float64, h.Points)}
-	if _, err := binary.Decode(body, binary.LittleEndian, r.points); err != nil {
-		return Dist{}, damaged("%w", err)
+	r := record{scalars: h.Scalars, points: make([][3]float64, h.Points), beyond: make([][2]float64, h.Levels)}
+	for _, list := range []any{r.points, r.beyond} {
+		n, err := binary.Decode(body, binary.LittleEndian, list)
+		if err != nil {
+			return Dist{}, damaged("%w", err)
+		}
+		body = body[n:]
 	}
-	body = body[pointBytes*h.Points:]
 	r.densities = [2][]byte{body[:h.Bytes[0]], body[h.Bytes[0]:]}
 	return r.dist(store.DecodeBinary)
 }
@@ -165,6 +199,13 @@ func encodeJSON(op string, d Dist) []byte {
 		text, separator = fmt.Appendf(text, "%s\n    [%v, %v, %v]", separator, p[0], p[1], p[2]), ","
 	}
 	text = append(text, "\n  ]"...)
+	if len(r.beyond) > 0 {
+		text, separator = fmt.Appendf(text, ",\n  \"crowd\": %v,\n  \"beyond\": [", r.Crowd), ""
+		for _, ends := range r.beyond {
+			text, separator = fmt.Appendf(text, "%s\n    [%v, %v]", separator, ends[0], ends[1]), ","
+		}
+		text = append(text, "\n  ]"...)
+	}
 	for i, name := range []string{"density", "tails"} {
 		if f := strings.TrimSpace(string(r.densities[i])); f != "" {
 			text = fmt.Appendf(text, ",\n  %q: %s", name, strings.ReplaceAll(f, "\n", "\n  "))
@@ -174,15 +215,15 @@ func encodeJSON(op string, d Dist) []byte {
 }
 
 func decodeJSON(data []byte) (Dist, error) {
-	// A number that is absent or null stays NaN.
+	// A required number that is absent or null stays NaN.
 	nan := math.NaN()
 	stored := struct {
 		Format  string
 		Version int
 		scalars
-		Points         [][]*float64
+		Points, Beyond [][]*float64
 		Density, Tails *json.RawMessage
-	}{scalars: scalars{nan, nan, nan, nan, nan, nan, nan, nan, nan}}
+	}{scalars: scalars{nan, nan, nan, nan, nan, nan, nan, nan, nan, 0}}
 	err := json.Unmarshal(data, &stored)
 	switch {
 	case stored.Format != jsonFormat && (err == nil || stored.Format != ""):
@@ -198,6 +239,12 @@ func decodeJSON(data []byte) (Dist, error) {
 			return Dist{}, damaged("point mass %d must be three numbers", i)
 		}
 		r.points = append(r.points, [3]float64{*p[0], *p[1], *p[2]})
+	}
+	for i, ends := range stored.Beyond {
+		if len(ends) != 2 || ends[0] == nil || ends[1] == nil {
+			return Dist{}, damaged("level %d of the cut tails must be two numbers", i)
+		}
+		r.beyond = append(r.beyond, [2]float64{*ends[0], *ends[1]})
 	}
 	for i, text := range []*json.RawMessage{stored.Density, stored.Tails} {
 		if text != nil {

@@ -109,6 +109,7 @@ func (fn function) distribution(from, to float64, landmarks ...float64) (Dist, f
 			})
 		}
 	}
+	d.beyond = d.cutTails(fn.op, fn.lo, fn.hi)
 	if finite.Is(fn.lo) && (from > fn.lo || fn.isPositiveBeside(fn.lo, to)) {
 		d.lo = fn.lo + 0
 	}

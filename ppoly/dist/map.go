@@ -33,7 +33,7 @@ func (d Dist) Map(g func(float64) float64) Dist {
 		part = d.mapDensity(op, g)
 	}
 	result := mixWithPoints(op, []float64{d.share()}, []Dist{part}, sortPoints(masses))
-	result.loss = result.plus(d.loss)
+	result.loss, result.beyond = result.plus(d.loss), result.beyond.or(d.beyond.through(g))
 	// The bounds reach past the density, to the worst cases.
 	worst := []float64{result.lo, result.hi}
 	for _, x := range []float64{d.lo, d.hi} {
@@ -66,6 +66,8 @@ func (d Dist) mapDensity(op string, g func(float64) float64) Dist {
 	masses = sortPoints(masses)
 	result := mixWithPoints(op, []float64{weight}, []Dist{part}, masses)
 	result.loss = result.plus(moved).plus(f.magnifying(0, inBounds)).plus(s.loss).plus(displacing(math.Abs(1 - weight - totalOf(masses))))
+	density := Dist{f: f, loss: d.loss}
+	result.beyond = density.sketchThrough(inBounds, s.poles...).or(result.continuous().sketch(levelOf(negligible))).rarerThan(result.missing)
 	return result
 }
 

@@ -10,9 +10,6 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 )
 
-// maxCopiedValues bounds the coefficients in all the copies of a density that point masses make.
-const maxCopiedValues = 1 << 26
-
 // Mixture returns the distribution of a draw from one of the parts, chosen with a probability in proportion to its
 // weight. It panics if the lengths differ, a weight is negative or not finite, or none is positive.
 func Mixture(weights []float64, parts []Dist) Dist {
@@ -32,6 +29,7 @@ func mix(op string, weights []float64, parts []Dist) Dist {
 	var terms []term
 	var masses []point
 	var rest rounding.Total
+	pointsMissing := 0.0
 	lo, hi := math.Inf(1), math.Inf(-1)
 	for i, share := range proportions(op, "weight", weights) {
 		part := parts[i]
@@ -41,12 +39,15 @@ func mix(op string, weights []float64, parts []Dist) Dist {
 		lo, hi = min(lo, part.lo), max(hi, part.hi)
 		lost := part.times(share)
 		result.loss = loss{result.cut + lost.cut, result.misfit + lost.misfit, result.missing + lost.missing}
+		result.beyond = result.beyond.plus(part.beyond.times(share))
 		for _, m := range part.points.list() {
 			masses = append(masses, point{m.x, share * m.p, m.slack})
 		}
 		if weight := share * part.share(); weight > 0 {
 			terms = append(terms, term{weight, part})
 			rest.Add(weight)
+		} else {
+			pointsMissing += lost.missing
 		}
 	}
 	Dist{lo: lo, hi: hi}.finished(op)
@@ -55,8 +56,8 @@ func mix(op string, weights []float64, parts []Dist) Dist {
 	case 0:
 	case 1:
 		result.f, result.origin, result.deep = terms[0].f, terms[0].origin, terms[0].deep
-		if result.deep.f != nil && result.missing > 2*terms[0].weight*terms[0].missing+deepest {
-			result.deep.missing += result.missing // the point masses lack a tail
+		if result.deep.f != nil {
+			result.deep.missing += pointsMissing
 		}
 	default:
 		// Neighbours are added first, since they have most to share.
@@ -64,8 +65,20 @@ func mix(op string, weights []float64, parts []Dist) Dist {
 		result.origin = commonOrigin(terms)
 		f, _, lost := superpose(op, terms, result.origin)
 		result.f, result.loss = f, result.plus(lost.times(rest.Value()))
+		result.beyond = result.beyond.or(lostByMixing(terms, lost.missing*rest.Value()))
 	}
 	return result.bounded(op, lo, hi)
+}
+
+// lostByMixing returns the fringe of what the terms' densities have below the probability at which their mixture was cut.
+func lostByMixing(terms []term, cut float64) (lost *fringe) {
+	if cut == 0 {
+		return nil
+	}
+	for _, t := range terms {
+		lost = lost.or(t.continuous().sketch(max(levelOf(cut/t.weight)-1, 0)).times(t.weight))
+	}
+	return lost.rarerThan(cut)
 }
 
 // commonOrigin returns the terms' own origin if they have one, so that a pole there stays resolved.
@@ -90,66 +103,8 @@ func mixWithPoints(op string, weights []float64, parts []Dist, masses []point) D
 
 // continuous returns the continuous part as a distribution of its own, with no loss.
 func (d Dist) continuous() Dist {
-	d.points, d.loss = nil, loss{}
+	d.points, d.loss, d.beyond = nil, loss{}, nil
 	return d
-}
-
-// byParts returns the distribution of an operation on d and e. It calls combine on each of the pairs that their
-// continuous and discrete parts make, with no loss, and mixes the results.
-func byParts(op string, d, e Dist, combine func(a, b Dist) Dist) Dist {
-	d.check(op)
-	e.check(op)
-	var weights []float64
-	var results []Dist
-	for _, a := range d.parts() {
-		for _, b := range e.parts() {
-			if weight := a.weight * b.weight; weight > 0 {
-				weights, results = append(weights, weight), append(results, combine(a.Dist, b.Dist))
-			}
-		}
-	}
-	result := mix(op, weights, results)
-	result.loss = result.plus(d.loss).plus(e.loss)
-	// A deep fit still describes the result only if the other operand was all points, which may lack a tail.
-	switch {
-	case result.deep.f == nil || d.f != nil && e.f != nil:
-		result.deep = deepTails{}
-	case d.f == nil:
-		result.deep.missing += d.missing
-	default:
-		result.deep.missing += e.missing
-	}
-	return result
-}
-
-func (d Dist) parts() (parts []term) {
-	if d.f != nil {
-		parts = append(parts, term{d.share(), d.continuous()})
-	}
-	if d.points != nil {
-		parts = append(parts, term{d.points.total(), discrete(d.points.masses)})
-	}
-	return parts
-}
-
-// overPoints returns the mixture of what an operation makes of a continuous variable and each value of a discrete one.
-func overPoints(op string, values, d Dist, apply func(d Dist, op string, x float64) Dist) Dist {
-	if len(values.points.masses) > 1 {
-		values = values.withoutNegligiblePoints()
-	}
-	masses := values.points.masses
-	if len(masses) > 1 && len(masses)*d.f.Len()*d.f.Width() > maxCopiedValues {
-		panic(fault.New(op, fault.TooLarge, "%d point masses and a density of %d cells make too many cells; use a histogram", len(masses), d.f.Len()))
-	}
-	weights, parts := make([]float64, len(masses)), make([]Dist, len(masses))
-	for i, m := range masses {
-		weights[i], parts[i] = m.p, apply(d, op, m.x)
-	}
-	result := mix(op, weights, parts)
-	if result.loss = result.plus(values.loss); result.deep.f != nil {
-		result.deep.missing += values.missing
-	}
-	return result
 }
 
 // proportions returns the amounts divided by their sum.

@@ -10,7 +10,7 @@ import (
 // Mul returns the distribution of X·Y, for independent X of d and Y of e. For the square of one variable, use [Dist.Map].
 func (d Dist) Mul(e Dist) Dist {
 	const op = "Dist.Mul"
-	product := byParts(op, d, e, func(a, b Dist) Dist {
+	product := byParts(op, d, e, multiplying, func(a, b Dist) Dist {
 		switch {
 		case a.f != nil && b.f != nil:
 			return multiply(op, logarithmsOf(op, a), logarithmsOf(op, b))
@@ -25,7 +25,7 @@ func (d Dist) Mul(e Dist) Dist {
 }
 
 // Div returns the distribution of X/Y, for independent X of d and Y of e. If Y has a density at 0, the quotient has
-// tails too heavy for a mean. Div panics if Y has a point mass at 0.
+// tails too heavy for a mean, however small that density is. Div panics if Y has a point mass at 0.
 func (d Dist) Div(e Dist) Dist {
 	const op = "Dist.Div"
 	d.check(op)
@@ -33,7 +33,7 @@ func (d Dist) Div(e Dist) Dist {
 	if p := e.Prob(0); p > 0 {
 		panic(fault.New(op, fault.Invalid, "the divisor is 0 with probability %.6g; Truncate it first", p))
 	}
-	quotient := byParts(op, d, e, func(a, b Dist) Dist {
+	quotient := byParts(op, d, e, dividing, func(a, b Dist) Dist {
 		switch {
 		case a.f != nil && b.f != nil:
 			return multiply(op, logarithmsOf(op, a), logarithmsOf(op, b).inverted(op))

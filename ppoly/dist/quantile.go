@@ -155,8 +155,10 @@ func (d Dist) Sample(n int, source rand.Source) []float64 {
 }
 
 // invert returns a quantile by Newton's method, which is several times faster than bisection but not monotone to the bit.
-func (f *density) invert(p float64) float64 {
-	q := 1 - p
+func (f *density) invert(p float64) float64 { return f.invertSides(p, 1-p) }
+
+// invertSides is invert for the probabilities p below and q above. It goes by the smaller.
+func (f *density) invertSides(p, q float64) float64 {
 	i := f.cellAt(p, q)
 	w := f.length(i)
 	lo, hi, t := 0.0, 1.0, 0.5

@@ -72,7 +72,7 @@ func (d Dist) add(op string, e Dist) Dist {
 	e.check(op)
 	lo, hi := d.lo+e.lo, d.hi+e.hi
 	Dist{origin: d.origin + e.origin, lo: lo, hi: hi}.finished(op)
-	return byParts(op, d, e, func(a, b Dist) Dist {
+	return byParts(op, d, e, adding, func(a, b Dist) Dist {
 		switch {
 		case a.f != nil && b.f != nil:
 			return a.addDensities(op, b)

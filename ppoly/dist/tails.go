@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 )
 
 // tailTolerance is the share of an expectation that the cut tails may hold.
@@ -36,11 +37,44 @@ func (d Dist) overTails(op string, compute func(Dist) (missed float64)) {
 	}
 }
 
-// missedShare estimates what the cut tails would add to E|g(X)|, as a share of its size.
-//
-// That expectation is the integral of |g| at the quantile of p, over p. In a tail the integrand is about a power of p,
-// which is measured a little inside the cut, where the density can still be trusted, and followed outwards.
+// missedShare estimates what the cut tails would add to E|g(X)|, as a share of its size. That expectation is the
+// integral of |g| at the quantile of p, over p.
 func (d Dist) missedShare(g func(float64) float64, size float64) float64 {
+	missed := max(d.missedByTrend(g), d.beyond.through(func(x float64) float64 { return math.Abs(g(x)) }).integral())
+	if missed == 0 {
+		return 0
+	}
+	return missed / size
+}
+
+// integral returns about the integral of the upper strand over the probability. It is infinite if the levels' shares do
+// not fall in the end, however small they are.
+func (f *fringe) integral() (sum float64) {
+	if f == nil {
+		return 0
+	}
+	// A level stands for a factor of ten, and a lump of probability can lie just short of one.
+	const weight = 2 * math.Ln10
+	s := &f.sides[1]
+	first, last := s.first(), 0
+	share := func(j int) float64 { return math.Log10(min(s[j], math.MaxFloat64)) - float64(j) }
+	for j := first; j < levels && (j == first || finite.Is(s[j-1])); j++ {
+		if sum += math.Pow(10, share(j)); finite.Is(s[j]) {
+			last = j
+		}
+	}
+	if span := min((last-first)/2, 48); span >= 4 {
+		stillGrows := share(last)-share(last-min(span, 16)) > -0.5*float64(min(span, 16))
+		if stillGrows && share(last)-share(last-span) > -0.002*float64(span) {
+			return math.Inf(1)
+		}
+	}
+	return weight * f.crowd * sum
+}
+
+// missedByTrend is finer than the fringe, for a tail that goes on as it began. There the integrand is about a power of
+// p, which is measured a little inside the cut, where the density can still be trusted, and followed outwards.
+func (d Dist) missedByTrend(g func(float64) float64) float64 {
 	if d.missing == 0 {
 		return 0
 	}
@@ -82,8 +116,5 @@ func (d Dist) missedShare(g func(float64) float64, size float64) float64 {
 		}
 		missed += outer * far * math.Pow(d.missing/outer, power) * reach
 	}
-	if missed == 0 {
-		return 0
-	}
-	return missed / size
+	return missed
 }

@@ -52,6 +52,9 @@ func TestTruncateFarOut(t *testing.T) {
 func rightOrRefused(t *testing.T, what string, got func() float64, want float64, needed bool) {
 	t.Helper()
 	err := ppoly.Try(func() { near(t, what, got(), want, 2e-7) })
+	if err == nil && !(math.Abs(want) < inf) {
+		t.Errorf("%s does not exist, and is %v", what, got())
+	}
 	if err != nil && (needed || !errors.Is(err, ppoly.ErrNoConvergence)) {
 		t.Errorf("%s: %v", what, err)
 	}
@@ -76,7 +79,6 @@ func TestHeavyTailMoments(t *testing.T) {
 	root := from(distuv.Pareto{Xm: 1, Alpha: 0.5})
 	near(t, "a limit beyond the cut", root.Clamp(0, 1e60).Mean(), 2e30, 1e-10)
 	near(t, "the same as a minimum", root.Minimum(dist.Point(1e60)).Mean(), 2e30, 1e-10)
-	near(t, "too faint a divergence", dist.Point(1).Div(dist.Normal(10, 1)).Mean(), 0.10103161564918599, 1e-12) // √2·Dawson(10/√2)
 	for _, deductible := range []float64{1, 20, 100} {
 		near(t, "a rare excess", exponential.Shift(-deductible).Clamp(0, inf).Mean(), math.Exp(-deductible), 1e-12)
 	}

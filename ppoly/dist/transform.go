@@ -19,6 +19,7 @@ func (d Dist) shift(op string, a float64) Dist {
 		d.loss = d.plus(d.f.magnifying(d.origin, func(x float64) float64 { return d.origin + a + x }).times(d.share()))
 	}
 	d.origin, d.points = d.origin+a, d.points.each(point{x: a, p: 1}, point.plus)
+	d.beyond = d.beyond.moved(func(x float64) float64 { return x + a })
 	return d.bounded(op, d.lo+a, d.hi+a)
 }
 
@@ -34,6 +35,7 @@ func (d Dist) scale(op string, s float64) Dist {
 		return Point(0)
 	}
 	d.origin, d.deep.scale, d.points = d.origin*s, d.deep.scale*s, d.points.each(point{x: s, p: 1}, point.times)
+	d.beyond = d.beyond.moved(func(x float64) float64 { return x * s })
 	if d = d.bounded(op, min(d.lo*s, d.hi*s), max(d.lo*s, d.hi*s)); d.f != nil {
 		f, moved := d.f.mapped(op, s, 0)
 		d.f, d.loss = f, d.plus(moved)
@@ -80,6 +82,7 @@ func (d Dist) Truncate(lo, hi float64) Dist {
 		missing = 0
 	}
 	result.loss = result.plus(loss{d.cut, misfit, missing / total}).plus(loss{cut: clamp(below+above, 0, 1)})
+	result.beyond = d.beyond.within(lo, hi).times(1 / max(total, faintest)).rarerThan(result.missing)
 	if d.f == nil {
 		return result
 	}
@@ -139,7 +142,7 @@ func (d Dist) Clamp(lo, hi float64) Dist {
 	}
 	part, kept := d.given(op, lo, hi)
 	result := mixWithPoints(op, []float64{kept * d.share()}, []Dist{part}, mergePoints(append(masses, point{x: hi + 0, p: above}), nil))
-	result.loss = result.plus(d.loss)
+	result.loss, result.beyond = result.plus(d.loss), d.beyond.moved(func(x float64) float64 { return clamp(x, lo, hi) })
 	return result.bounded(op, min(clamp(d.lo, lo, hi), result.lo), max(clamp(d.hi, lo, hi), result.hi))
 }
 
