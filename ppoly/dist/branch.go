@@ -9,6 +9,9 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 )
 
+// wideStair is the number of float64 values from which a stretch with one rounded value is worth measuring.
+const wideStair = 16
+
 // A branch is a run on which a map is monotone, to its noise.
 type branch struct {
 	run
@@ -146,5 +149,21 @@ func (b *branch) preimage(g func(float64) float64, y rounding.Pair) (x rounding.
 	if step = g(after) - value; !(math.Abs(step) > 0) {
 		return rounding.Pair{Hi: before}, math.Inf(1)
 	}
-	return rounding.ExactSum(before, (after-before)*clamp(y.Minus(value)/step, 0, 1)), math.Abs(step)
+	across := clamp(y.Minus(value)/step, 0, 1)
+	// Where g is so level that its rounded values make stairs, it is half way between two of them at each edge.
+	// Between the edges it is taken to be straight.
+	edge, end, stair := after, nodes[len(nodes)-1].x, value+step
+	if across < 0.5 {
+		edge, end, stair = before, nodes[0].x, value
+	}
+	onStair := func(x float64) bool { return g(x) == stair }
+	if near := edge + wideStair*(after-before)*math.Copysign(1, end-edge); (near-edge)/(end-edge) < 1 && onStair(near) {
+		other, rise := end, 0.0
+		if !onStair(end) {
+			_, other = boundary(near, end, onStair)
+			rise = math.Abs((g(other) - stair) / step)
+		}
+		return rounding.ExactSum(edge, (other-edge)*math.Abs(2*across-1)/(1+rise)), math.Abs(step)
+	}
+	return rounding.ExactSum(before, (after-before)*across), math.Abs(step)
 }

@@ -2,6 +2,7 @@ package dist
 
 import (
 	"math"
+	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/analysis/adapt"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
@@ -9,18 +10,12 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 )
 
-const (
-	// probeCells is the least number of cells on which a user's function of X is sampled.
-	probeCells = 256
-	// maxProbeCells leaves room for some thousands of kinks and poles, each of which takes a cell for each halving.
-	maxProbeCells = 1 << 17
-	// maxUndefined is the probability on which such a function may be NaN, as the logarithm of a normal variable far
-	// from 0 is.
-	maxUndefined = 1e-12
-)
+// maxUndefined is the probability on which a user's function of X may be NaN, as the logarithm of a normal variable far
+// from 0 is.
+const maxUndefined = 1e-12
 
-// Expect returns E[g(X)]. g may have jumps, kinks and integrable singularities. It is known from some thousands of
-// samples, and is called from the calling goroutine.
+// Expect returns E[g(X)]. g may have jumps, kinks and integrable singularities. It is called from the calling
+// goroutine, a million times or more: the samples are less than 1e-6 apart, in probability and as a share of the range.
 //
 // Expect panics as [Dist.Mean] does, with a ppoly.ErrNoConvergence if the integral diverges or cannot be resolved, and
 // with a ppoly.ErrInvalid if g is not finite where X has mass.
@@ -29,13 +24,14 @@ func (d Dist) Expect(g func(float64) float64) float64 {
 	d.check(op)
 	checkFunction(op, g)
 	var sum signedTotal
+	working := d.f
 	d.overTails(op, func(d Dist) float64 {
 		sum = signedTotal{}
 		for _, m := range d.points.list() {
 			sum.Add(m.p * finiteAt(op, g, m.meant()))
 		}
 		if d.f != nil {
-			(&integrand{op: op, d: d, g: g}).addTo(&sum)
+			(&integrand{op: op, d: d, g: g, probe: probe{f: d.f, lo: working.first(), hi: working.last()}}).addTo(&sum)
 		}
 		if sum.size == 0 && d.deep.f != nil { // all of it may lie in the tails
 			return tailTolerance
@@ -74,39 +70,27 @@ func offPole(g func(float64) float64, x, lo, hi float64) float64 {
 	return g(beside(x, math.Copysign(1, (hi-x)-(x-lo))))
 }
 
-// probeSeeds returns f's breakpoints, with the cells that hold much of its mass or its length divided further.
-func (f *density) probeSeeds() []float64 {
-	seeds := []float64{f.first()}
-	for i := range f.Len() {
-		parts := math.Ceil(probeCells * max(f.mass(i), f.length(i)/(f.last()-f.first())))
-		for k := 1.0; k < parts; k++ {
-			if x := f.start(i) + k/parts*f.length(i); x > seeds[len(seeds)-1] && x < f.start(i+1) {
-				seeds = append(seeds, x)
-			}
-		}
-		seeds = append(seeds, f.start(i+1))
-	}
-	return seeds
-}
-
 // integrand is g times the density of d, as the Source and the Test of a fitter.
 type integrand struct {
 	op       string
 	d        Dist
 	g        func(float64) float64
+	probe    probe
 	size     float64 // about the integral of its absolute value
 	maxCells int
 	jumps    map[float64]jump // by the cut that was made for each
+	tooMany  bool             // of them, so the fit ends. It may be good enough if they are low
 	between  float64          // the doubt about the probability between a jump's two sides
 }
 
 func (in *integrand) addTo(sum *signedTotal) {
-	fitter := adapt.Fitter{Source: in, Test: in.test, Rule: adapt.RuleFor(fitWidth-1, fitNodes)}
-	seeds := in.d.f.probeSeeds()
+	fitter := adapt.Fitter{Source: in, Test: in.judge, Rule: adapt.RuleFor(fitWidth-1, fitNodes)}
+	seeds := in.probe.seeds()
 	for i, x := range seeds[1:] {
 		in.size += math.Abs(fitter.Try(seeds[i], x, fitter.Rule).Row[0]) * (x - seeds[i])
 	}
 	in.maxCells, in.jumps = len(seeds)+maxProbeCells, map[float64]jump{}
+	fitter.Test = in.test
 	pieces := fitter.Refine(seeds...)
 	doubt, worst := in.between, adapt.Piece{}
 	for _, p := range pieces {
@@ -116,7 +100,7 @@ func (in *integrand) addTo(sum *signedTotal) {
 		}
 	}
 	if !(doubt <= tailTolerance*sum.size) {
-		if len(in.jumps) >= maxJumps {
+		if in.tooMany {
 			panic(tooManyJumps(in.op))
 		}
 		panic(fault.New(in.op, fault.NoConvergence, "the integral diverges, or cannot be resolved near %.6g", in.d.origin+worst.Lo))
@@ -144,20 +128,40 @@ func (in *integrand) Sample(t *adapt.Trial) {
 	for n := range t.Points {
 		p := &t.Points[n]
 		at := rounding.ExactSum(p.X, p.DX)
-		x := clamp(at.Minus(-d.origin), lo, hi)
-		y := offPole(in.g, x, d.lo, d.hi)
-		if !finite.Is(y) {
-			if below, above := d.f.sides(i, at); min(below, above) > maxUndefined || !math.IsNaN(y) && min(below, above) > negligible {
-				panic(notFinite(in.op, x, y))
-			}
-			y = 0
-		}
+		y := in.at(at, lo, hi)
 		p.Y, p.Noise = y*d.f.value(i, at)*d.share(), math.Abs(y)*d.f.noise[i]*d.share()
 	}
 }
 
-// test leaves in Priority what a piece may add to the error of the integral.
+// at returns g at a place about the origin, which it keeps between lo and hi.
+func (in *integrand) at(place rounding.Pair, lo, hi float64) float64 {
+	d := &in.d
+	x := clamp(place.Minus(-d.origin), lo, hi)
+	y := offPole(in.g, x, d.lo, d.hi)
+	if finite.Is(y) {
+		return y
+	}
+	if below, above := d.f.sides(d.f.find(place), place); min(below, above) > maxUndefined || !math.IsNaN(y) && min(below, above) > negligible {
+		panic(notFinite(in.op, x, y))
+	}
+	return 0
+}
+
+// test is judge, and then holds a piece that seems resolved to the probe's samples.
 func (in *integrand) test(t *adapt.Trial) {
+	if in.judge(t); !t.Resolved {
+		return
+	}
+	lo, hi := in.reach(&t.Piece)
+	share := in.d.share()
+	g := func(x float64) float64 { return share * in.at(rounding.Pair{Hi: x}, lo, hi) }
+	if in.probe.refutes(&t.Piece, t.Allowed, g, slices.Clone(in.probe.densityOn(t.Lo, t.Hi))) {
+		t.Priority = t.Error * t.Width()
+	}
+}
+
+// judge leaves in Priority what a piece may add to the error of the integral.
+func (in *integrand) judge(t *adapt.Trial) {
 	noise := 0.0
 	for _, p := range t.Points {
 		t.Error, noise = max(t.Error, math.Abs(p.Residual)), max(noise, p.Noise)
@@ -167,7 +171,8 @@ func (in *integrand) test(t *adapt.Trial) {
 	if steps > 1024 {
 		noise += 2 * t.Peak / steps
 	}
-	t.Resolved = t.Error <= noiseMargin*noise+peakTolerance*t.Peak || t.Error*t.Width() <= epsilon/16*in.size
+	t.Allowed = max(noiseMargin*noise+peakTolerance*t.Peak, epsilon/16*in.size/t.Width())
+	t.Resolved = t.Error <= t.Allowed
 	if t.Priority = t.Error * t.Width(); t.Resolved {
 		t.Priority /= fitNodes // noise averages out
 	}
@@ -186,16 +191,24 @@ func (in *integrand) test(t *adapt.Trial) {
 func (in *integrand) Cut(p *adapt.Piece, cells int) (float64, bool) {
 	middle, ok := halve(p)
 	d := in.d
-	if !ok || cells >= in.maxCells+cellsPerJump*len(in.jumps) || len(in.jumps) >= maxJumps || p.Width() <= epsilon*math.Abs(d.origin+middle)/2 {
+	in.tooMany = in.tooMany || len(in.jumps) >= maxJumps
+	if !ok || cells >= in.maxCells+cellsPerJump*len(in.jumps) || in.tooMany || p.Width() <= epsilon*math.Abs(d.origin+middle)/2 {
 		return 0, false
 	}
+	if x, ok := refutedAt(p); ok {
+		return x, true
+	}
+	g := func(x float64) float64 { return in.g(clamp(x, d.lo, d.hi)) }
 	// The very ends are left out, as they are from the samples.
 	lo, hi := in.reach(p)
 	margin, at := endMargin*p.Width(), rounding.Pair{Hi: middle}
 	least := max(p.Error/8, 2*roundingStep*p.Peak) / (d.share() * math.Abs(d.f.value(d.f.find(at), at)))
-	if j, found := findJump(func(x float64) float64 { return in.g(clamp(x, d.lo, d.hi)) }, lo+margin, hi-margin, least); found {
+	if j, found := findJump(g, lo+margin, hi-margin, least); found {
 		if cut := j.after - d.origin - (j.after-j.before)/2; p.Lo < cut && cut < p.Hi {
-			in.jumps[cut] = j
+			if in.jumps[cut] = j; len(in.jumps) == manyJumps {
+				in.tooMany = hasTooManyJumps(func(x float64) float64 { return g(d.origin + x) }, in.probe.seedsWithin(tailTolerance/100),
+					func(y float64) float64 { return 2 * roundingStep * y })
+			}
 			gap := d.f.massBetween(rounding.ExactSum(j.before, -d.origin), rounding.ExactSum(j.after, -d.origin))
 			in.between += j.height * d.share() * gap / 2
 			return cut, true

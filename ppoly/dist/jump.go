@@ -9,6 +9,8 @@ import (
 const (
 	// maxJumps bounds the jumps of a user's function. It allows rounding to cents with a standard deviation of 100.
 	maxJumps = 1 << 18
+	// Once a fit has found manyJumps, they are counted, which is far quicker than fitting up to the limit.
+	manyJumps = maxJumps / 64
 	// cellsPerJump is what a fit may spend on each.
 	cellsPerJump = 4
 )
@@ -37,6 +39,40 @@ func findJump(g func(float64) float64, lo, hi, least float64) (jump, bool) {
 		}
 	}
 	return jump{}, false
+}
+
+// hasTooManyJumps reports whether g has more than maxJumps jumps between the places, which ascend. Those count that are
+// higher than least, which takes the size of g nearby.
+func hasTooManyJumps(g func(float64) float64, places []float64, least func(size float64) float64) bool {
+	var pending [][2]float64
+	for i, hi := range places[1:] {
+		pending = append(pending, [2]float64{places[i], hi})
+	}
+	// split leaves what lies on either side of a jump pending, or all of a stretch in which it finds none.
+	split := func(lo, hi float64) int {
+		j, found := findJump(g, lo, hi, least(math.Abs(g(lo))))
+		if !found {
+			pending = append(pending, [2]float64{lo, hi})
+			return 0
+		}
+		pending = append(pending, [2]float64{lo, j.before}, [2]float64{j.after, hi})
+		return 1
+	}
+	// A search fails where the changes of g cancel, so a stretch is given up only if it fails on each of some unequal parts.
+	shares := [...]float64{0, 0.13, 0.29, 0.47, 0.61, 0.83, 1}
+	count := 0
+	for len(pending) > 0 && count <= maxJumps {
+		rest := len(pending) - 1
+		lo, hi, before := pending[rest][0], pending[rest][1], count
+		pending = pending[:rest]
+		for k, share := range shares[1:] {
+			count += split(lo+shares[k]*(hi-lo), min(lo+share*(hi-lo), hi))
+		}
+		if count == before {
+			pending = pending[:rest]
+		}
+	}
+	return count > maxJumps
 }
 
 func tooManyJumps(op string) error {

@@ -34,3 +34,22 @@ func TestRoundingMakesNoPointMasses(t *testing.T) {
 		}
 	}
 }
+
+// Steps too small to tell from rounding by their size must not pass for a density.
+func TestTooManyStepsAreRefused(t *testing.T) {
+	for _, c := range []struct {
+		lo, hi float64
+		g      func(float64) float64
+	}{
+		{0, 3e5, math.Floor}, {0, 1e7, math.Floor}, {9e6, 1e7, math.Ceil}, {-1e13, 1e13, math.Round}, {0, 1e9, cents},
+		{0, 1e8, func(x float64) float64 { return math.Floor(x) / 3 }},
+	} {
+		calls := 0
+		refused(t, "too many jumps", func() { dist.Uniform(c.lo, c.hi).Map(func(x float64) float64 { calls++; return c.g(x) }) })
+		if calls > 5e7 {
+			t.Errorf("the refusal on [%v, %v] took %d calls", c.lo, c.hi, calls)
+		}
+	}
+	refused(t, "too many jumps", func() { dist.Uniform(0, 3e5).Expect(math.Floor) })
+	near(t, "low steps in an expectation", normal.Expect(func(x float64) float64 { return math.Exp(float64(float32(x))) }), math.Exp(0.5), 1e-7)
+}

@@ -15,8 +15,8 @@ import (
 const maxPreimages = 1 << 25
 
 // Map returns the distribution of g(X). g may be any function that is monotone between finitely many turns, jumps and
-// poles, such as x², sin, 1/x or floor. Where it is constant, the result has a point mass. g is known from some
-// thousands of samples, and is called from the calling goroutine.
+// poles, such as x², sin, 1/x or floor. Where it is constant, the result has a point mass. g is sampled as
+// by [Dist.Expect].
 //
 // Map panics with a ppoly.ErrInvalid if g is not finite where X has mass, and with a ppoly.ErrNoConvergence if g cannot
 // be resolved.
@@ -79,8 +79,8 @@ type image struct {
 	preimages int
 
 	// Of the latest trial:
-	noise float64
-	atEnd bool // it reaches the end of a branch
+	noise  float64
+	stairs float64 // how many of the map's least steps it spans
 }
 
 func (im *image) distribution() Dist {
@@ -89,7 +89,8 @@ func (im *image) distribution() Dist {
 	fitter := adapt.Fitter{Source: im, Test: im.test, Rule: adapt.RuleFor(fitWidth, fitNodes)}
 	pieces := fitter.Refine(seeds...)
 	breaks, rows, width := seeds[:1:1], make([][]float64, len(pieces)), 1
-	var worst, total float64
+	var worst, unknown, total float64
+	lo, hi := seeds[0], seeds[len(seeds)-1]
 	for i, p := range pieces {
 		// The test left the mass in Peak. With that as its integral, a cell's error does not reach the other cells.
 		rows[i] = []float64{p.Peak / p.Width()}
@@ -101,11 +102,15 @@ func (im *image) distribution() Dist {
 		if !p.Resolved && math.Nextafter(p.Lo, p.Hi) < p.Hi {
 			p.Error = p.Peak
 		}
+		// What moves within a few float64 values has only been rounded, unless there are few in all.
+		if !isFewFloats(p.Lo, p.Hi) || rank(hi)-rank(lo) < fewFloats*fewFloats {
+			unknown = max(unknown, p.Error)
+		}
 		breaks, width, worst, total = append(breaks, p.Hi), max(width, len(rows[i])), max(worst, p.Error), total+p.Peak
 	}
-	if worst > maxMisfit*total && worst > maxUndefined {
+	if unknown > maxMisfit*total && unknown > maxUndefined {
 		panic(fault.New(im.op, fault.NoConvergence,
-			"the result is resolved only to %.2g in probability; the function is too noisy, or so flat that its values round to a few numbers", worst))
+			"the result is resolved only to %.2g in probability; the function is too noisy, or so flat that its values round to a few numbers", unknown))
 	}
 	all := make([]float64, len(rows)*width)
 	for i, row := range rows {
@@ -144,7 +149,7 @@ func (im *image) seeds() []float64 {
 
 // Sample implements adapt.Source.
 func (im *image) Sample(t *adapt.Trial) {
-	im.noise, im.atEnd = 0, false
+	im.noise, im.stairs = 0, 0
 	im.preimages += len(im.branches) / 256 // passing over so many costs about as much as one search
 	for k := range im.branches {
 		b := &im.branches[k]
@@ -175,7 +180,7 @@ func (im *image) Sample(t *adapt.Trial) {
 		i, j := im.f.find(from), im.f.find(to)
 		length := min(math.Abs(to.Add(from.Neg()).Hi), im.f.length(i)+im.f.length(j))
 		im.noise += mass*(2*step/t.Width()+noiseMargin*epsilon) + noiseMargin*max(im.f.noise[i], im.f.noise[j])*length
-		im.atEnd = im.atEnd || (b.lo == t.Lo || b.hi == t.Hi) && t.Width() > 2*step
+		im.stairs = max(im.stairs, t.Width()/step)
 	}
 }
 
@@ -184,7 +189,7 @@ func (im *image) test(t *adapt.Trial) {
 		t.Error = max(t.Error, math.Abs(p.Residual))
 	}
 	t.Peak = t.Ends()[1].Y
-	if im.atEnd { // a pole there is no noise, and is followed as far as the map's steps allow
+	if im.stairs > 1.5 { // a pole is no noise, and is followed as far as the map's steps allow
 		im.noise = min(im.noise, 1e-3*t.Peak)
 	}
 	t.Allowed = max(peakTolerance/10*t.Peak, im.noise, negligible)
@@ -193,6 +198,8 @@ func (im *image) test(t *adapt.Trial) {
 		if t.Error = max(t.Error, t.Shorten(2*t.Error+2*epsilon*t.Peak)); t.Error > t.Peak/100 {
 			t.Needed, t.Error = 1, t.Peak/2
 		}
+		// The map is not quite straight between its steps, which shows beside a pole.
+		t.Error = max(t.Error, t.Peak/(8*max(im.stairs*im.stairs, 1)))
 	}
 }
 

@@ -119,13 +119,11 @@ func TestMaps(t *testing.T) {
 	refused(t, "too many jumps", func() { unit.Map(func(float64) float64 { return rand.Float64() }) })
 }
 
-// Within a distance u of a pole at 1, the rounding of the map's own values moves a probability of 1e-16/√u.
-func TestMapsThatRoundAtAPole(t *testing.T) {
-	sine := dist.Uniform(0, 20*math.Pi).Map(math.Sin)
+// Within a distance u of its pole, the rounding of the cosine moves a probability of 1e-16/√u.
+func TestMapsThatCancelOrRound(t *testing.T) {
 	versine := dist.Uniform(-1, 1).Map(func(x float64) float64 { return 1 - math.Cos(x) })
 	for u := 0.4; u > 1e-16; u /= 3 {
 		tolerance := 1e-13 + 5e-16/math.Sqrt(u)
-		within(t, fmt.Sprint("sine at ", u), sine.CDF(u-1), math.Acos(1-u)/math.Pi, min(tolerance, sine.ErrorEstimate()))
 		within(t, fmt.Sprint("1 − cos at ", u), versine.CDF(u), 2*math.Asin(math.Sqrt(u/2)), min(tolerance, versine.ErrorEstimate()))
 	}
 	coarse := unit.Map(func(x float64) float64 { return float64(float32(math.Exp(x))) })

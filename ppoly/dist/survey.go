@@ -13,10 +13,6 @@ import (
 // fewFloats is the length, in float64 values, of a cell that is searched one by one.
 const fewFloats = 64
 
-// roundingStep is the largest step, as a share of a function's size, that may be its rounding. Steps that are coarser
-// than float32's are meant.
-const roundingStep = 1e-7
-
 // node is a value of a map, with its noise.
 type node struct {
 	sighting
@@ -38,6 +34,8 @@ type survey struct {
 	scale    float64 // a typical value of |g|
 	span     float64 // the range of its typical values
 	spread   float64 // the interquartile range of the variable
+	step     float64 // the height of a step that is small, yet known to be meant; infinite if none is
+	probe    probe
 	maxCells int
 	jumps    map[float64]float64 // the float64 after each one found, by the one before
 	holes    bool                // the latest trial met a value that is not finite
@@ -49,7 +47,7 @@ type survey struct {
 }
 
 func newSurvey(op string, f *density, g func(float64) float64) *survey {
-	s := &survey{op: op, f: f, g: g, spread: f.invert(0.75) - f.invert(0.25)}
+	s := &survey{op: op, f: f, g: g, probe: probeOf(f), step: math.Inf(1), spread: f.invert(0.75) - f.invert(0.25)}
 	var sizes []float64
 	least, most := math.Inf(1), math.Inf(-1)
 	for p := 0.05; p < 1; p += 0.1 {
@@ -60,7 +58,7 @@ func newSurvey(op string, f *density, g func(float64) float64) *survey {
 	if slices.Sort(sizes); len(sizes) > 0 {
 		s.scale, s.span = sizes[len(sizes)/2], most-least
 	}
-	seeds := f.probeSeeds()
+	seeds := s.probe.seeds()
 	if i, found := slices.BinarySearch(seeds, 0); !found && i > 0 && i < len(seeds) { // halving would not reach it
 		seeds = slices.Insert(seeds, i, 0)
 	}
@@ -94,7 +92,21 @@ func (s *survey) Sample(t *adapt.Trial) {
 	}
 }
 
+// test is judge, and then looks closely at a piece that seems resolved.
 func (s *survey) test(t *adapt.Trial) {
+	s.judge(t)
+	if t.Resolved && t.Error > 16*epsilon*max(t.Peak, s.scale) && math.IsInf(s.step, 1) {
+		if step := s.meantStep(t.Lo, t.Hi); step > 0 {
+			s.step = step
+			s.judge(t)
+		}
+	}
+	if t.Resolved {
+		s.probe.refutes(&t.Piece, t.Allowed, s.g, []float64{1})
+	}
+}
+
+func (s *survey) judge(t *adapt.Trial) {
 	least, most := math.Inf(1), math.Inf(-1)
 	for _, p := range t.Points {
 		t.Error, least, most = max(t.Error, math.Abs(p.Residual)), min(least, p.Y), max(most, p.Y)
@@ -120,7 +132,7 @@ func (s *survey) test(t *adapt.Trial) {
 // beside the function's range are meant, as cents are on a million with a spread of 1.
 func (s *survey) coarsestRounding(peak float64) float64 {
 	size, span := max(peak, s.scale), max(s.span, math.Abs(peak-s.scale))
-	return min(roundingStep*size, max(span/maxJumps, 1024*epsilon*size))
+	return min(roundingStep*size, max(span/maxJumps, 1024*epsilon*size), s.step/32)
 }
 
 // Cut implements adapt.Source.
@@ -138,12 +150,19 @@ func (s *survey) Cut(p *adapt.Piece, cells int) (float64, bool) {
 	if cells > s.maxCells+cellsPerJump*len(s.jumps) {
 		panic(fault.New(s.op, fault.NoConvergence, "the function has too many jumps or turns, as near %.6g", middle))
 	}
+	if x, ok := refutedAt(p); ok {
+		return x, true
+	}
 	// A jump gets a piece of its own. Beside 0 that would be too narrow to fit.
 	j, found := findJump(s.g, p.Lo, p.Hi, max(p.Error/8, 2*s.coarsestRounding(p.Peak)))
 	if !found || j.after-j.before < narrowest {
 		return middle, true
 	}
-	if s.jumps[j.before] = j.after; j.before == p.Lo {
+	if s.jumps[j.before] = j.after; len(s.jumps) == manyJumps &&
+		hasTooManyJumps(s.g, s.probe.seedsWithin(negligible), func(y float64) float64 { return 2 * s.coarsestRounding(y) }) {
+		panic(tooManyJumps(s.op))
+	}
+	if j.before == p.Lo {
 		return j.after, true
 	}
 	return j.before, true
