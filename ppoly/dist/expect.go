@@ -85,6 +85,9 @@ type integrand struct {
 
 func (in *integrand) addTo(sum *signedTotal) {
 	fitter := adapt.Fitter{Source: in, Test: in.judge, Rule: adapt.RuleFor(fitWidth-1, fitNodes)}
+	if f := in.d.f; f.Len() > manyCellsToFit && f.Width() < fitWidth/2 { // on such narrow cells a low degree serves
+		fitter.Rule = adapt.RuleFor(f.Degree()+3, f.Degree()+6)
+	}
 	seeds := in.probe.seeds()
 	for i, x := range seeds[1:] {
 		in.size += math.Abs(fitter.Try(seeds[i], x, fitter.Rule).Row[0]) * (x - seeds[i])

@@ -90,11 +90,12 @@ func (d Dist) maximumOfDensities(op string, e Dist) Dist {
 	if result.origin = d.origin; e.f.last()-e.f.first() < d.f.last()-d.f.first() {
 		result.origin = e.origin
 	}
+	d, e = d.condensed(op, manyCellsToFit), e.condensed(op, manyCellsToFit)
 	f, movedF := d.about(op, result.origin)
 	g, movedG := e.about(op, result.origin)
 	var lost loss
 	result.f, lost = fit(op, greater{f, g}, max(f.first(), g.first()), max(f.last(), g.last()))
-	result.loss = movedF.plus(movedG).plus(lost)
+	result.loss = movedF.plus(movedG).plus(lost).plus(d.loss).plus(e.loss)
 	return result
 }
 

@@ -22,9 +22,11 @@ func logarithmsOf(op string, d Dist) logarithms {
 		l.unit = size
 	}
 	d.deep = deepTails{}
+	d = d.condensed(op, manyCellsToAdd)
 	for sign, side := range [2]Dist{d, d.scale(op, -1)} {
 		if f, kept := side.f.within(op, -side.origin, math.Inf(1)); kept > negligible {
 			l.sides[sign] = term{kept, logarithm(op, f, side.origin, l.unit)}
+			l.sides[sign].loss = l.sides[sign].plus(d.loss)
 		}
 	}
 	return l

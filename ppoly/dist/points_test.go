@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/piecewisepoly/piecewise/ppoly"
 	"github.com/piecewisepoly/piecewise/ppoly/dist"
 )
 
@@ -76,6 +77,20 @@ func randomMixed(random *rand.Rand) dist.Dist {
 }
 
 // Each operation is checked against the law of total probability, as an expectation over one operand.
+// expectation is Expect by other means, for a function with no narrow features.
+func expectation(d dist.Dist, g func(float64) float64) (sum float64) {
+	values, probabilities := d.PointMasses()
+	for i, x := range values {
+		sum += probabilities[i] * g(x)
+	}
+	if f := d.Density(); f.Len() > 0 {
+		lo, hi := f.Bounds()
+		part, _, err := ppoly.Integrate(func(x float64) float64 { return 1 + f.At(x)*g(x) }, lo, hi, ppoly.Breakpoints(f.Breaks()...))
+		sum += ppoly.Must(part, err) - (hi - lo)
+	}
+	return sum
+}
+
 func TestOperationsOnMixedVariables(t *testing.T) {
 	for seed := range uint64(16) {
 		random := rand.New(rand.NewPCG(seed, 5))
@@ -100,7 +115,7 @@ func TestOperationsOnMixedVariables(t *testing.T) {
 		} {
 			what := fmt.Sprint("seed ", seed, ": ", name)
 			for _, z := range []float64{-1, 0.37, 1, 2, 3} {
-				within(t, fmt.Sprint(what, " at ", z), c.got.CDF(z), b.Expect(func(y float64) float64 { return c.given(y, z) }), 1e-11)
+				within(t, fmt.Sprint(what, " at ", z), c.got.CDF(z), expectation(b, func(y float64) float64 { return c.given(y, z) }), 1e-11)
 			}
 			for p := 0.013; p < 1; p += 0.07 {
 				if x := c.got.Quantile(p); c.got.CDF(x) < p-1e-12 || c.got.CDF(x)-c.got.Prob(x) > p+1e-12 {

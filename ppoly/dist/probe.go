@@ -71,7 +71,7 @@ func (pr *probe) refutes(p *adapt.Piece, allowed float64, g func(float64) float6
 	// The offset keeps the samples off round numbers, where a function may have a value of its own.
 	const offset = 0.381966011250105
 	n := pr.samples(p.Lo, p.Hi)
-	if n < fitNodes/2 { // the fit's own samples are as close
+	if n < 4 { // the fit's own samples are as close
 		return false
 	}
 	allowed = max(allowed, p.Error)

@@ -15,6 +15,9 @@ import (
 // Uniforms of unrelated widths reach it at about ten, where their sum is smooth enough for a few fitted cells.
 const exactWork = 1 << 17
 
+// The exact sum of two histograms may have maxKinks cells. From fewKinks on, it is quicker to sweep over them.
+const fewKinks, maxKinks = 1 << 10, 1 << 22
+
 // maxDirectPairs is the number of pairs of cells beyond which package convolve leaves the tails to the FFT.
 const maxDirectPairs = 1 << 31
 
@@ -88,7 +91,9 @@ func (d Dist) add(op string, e Dist) Dist {
 func (d Dist) addDensities(op string, e Dist) Dist {
 	sum := Dist{origin: d.origin + e.origin, lo: d.lo + e.lo, hi: d.hi + e.hi}
 	if sum.f, sum.loss = convolveExactly(op, d, e); sum.f == nil {
+		d, e = d.condensed(op, manyCellsToAdd), e.condensed(op, manyCellsToAdd)
 		sum.f, sum.loss = fit(op, newConvolution(d.f, e.f), d.f.first()+e.f.first(), d.f.last()+e.f.last())
+		sum.loss = sum.plus(d.loss).plus(e.loss)
 	}
 	return sum
 }
@@ -121,8 +126,14 @@ func convolveExactly(op string, d, e Dist) (*density, loss) {
 		cells, err := mesh.Even(f.first()+g.first(), f.last()+g.last(), sum.Len())
 		fault.Check(op, err)
 		sum = sum.Relabelled(cells)
-	} else if sums <= room {
-		sum = convolve.ByPairs(op, &f.Func, &g.Func)
+	} else if sums <= room || width == 2 && sums <= maxKinks {
+		swept := false
+		if width == 2 && sums > fewKinks {
+			sum, swept = sumOfHistograms(op, f, g)
+		}
+		if !swept {
+			sum = convolve.ByPairs(op, &f.Func, &g.Func)
+		}
 	} else {
 		return nil, loss{}
 	}

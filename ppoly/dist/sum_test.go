@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/piecewisepoly/piecewise/ppoly"
 	"github.com/piecewisepoly/piecewise/ppoly/dist"
 )
 
@@ -133,28 +135,116 @@ func TestNarrowPeaksSurviveASum(t *testing.T) {
 	}
 }
 
-// The exact sum would have a kink at each of 40,000 places, so the fit runs out of budget and must say what that cost.
-func TestRoughSumReportsItsError(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	a, edgesA, countsA := roughHistogram(random, 200)
-	b, edgesB, countsB := roughHistogram(random, 200)
-	sum, worst := a.Add(b), 0.0
-	ramp := func(x float64) float64 { return max(x, 0) * max(x, 0) / 2 }
-	for p := 0.01; p < 1; p += 0.02 {
-		x, want := sum.Quantile(p), 0.0
+// histogramSumCDF returns the CDF of the sum of two histograms, as a sum of positive terms over the pairs of bins.
+func histogramSumCDF(edgesA, countsA, edgesB, countsB []float64) func(float64) float64 {
+	return func(x float64) (below float64) {
 		for i, m := range countsA {
+			row := 0.0
 			for j, n := range countsB {
 				w, v := edgesA[i+1]-edgesA[i], edgesB[j+1]-edgesB[j]
-				s := min(x-edgesA[i]-edgesB[j], w+v)
-				want += m * n * (ramp(s) - ramp(s-w) - ramp(s-v)) / (w * v)
+				w, v = min(w, v), max(w, v)
+				switch s := x - edgesA[i] - edgesB[j]; {
+				case s >= w+v:
+					row += n
+				case s > v:
+					row += n * (1 - (w+v-s)*(w+v-s)/(2*w*v))
+				case s > w:
+					row += n * (s - w/2) / v
+				case s > 0:
+					row += n * s * s / (2 * w * v)
+				}
+			}
+			below += m * row
+		}
+		return below / floats.Sum(countsA) / floats.Sum(countsB)
+	}
+}
+
+func TestSumsOfUnrelatedHistogramsAreExact(t *testing.T) {
+	for name, c := range map[string]struct {
+		bins   int
+		scale  float64
+		reform func(i int, edges, counts []float64)
+	}{
+		"rough": {300, 1, func(int, []float64, []float64) {}},
+		"tiny":  {40, 1e-120, func(int, []float64, []float64) {}},
+		"huge":  {40, 1e120, func(int, []float64, []float64) {}},
+		"bell":  {100, 1, func(i int, _, counts []float64) { counts[i] *= math.Exp(-float64((i - 50) * (i - 50) / 25)) }},
+		"gaps": {100, 1, func(i int, _, counts []float64) {
+			if i > 10 && i < 90 {
+				counts[i] = 0
+			}
+		}},
+		"spikes": {40, 1, func(i int, edges, _ []float64) {
+			if i%8 == 4 {
+				edges[i] = edges[i-1] + 1e-7
+			}
+		}},
+	} {
+		random := rand.New(rand.NewPCG(1, 2))
+		var edges, counts, mirrorEdges, mirrorCounts [2][]float64
+		var terms [2]dist.Dist
+		for k := range terms {
+			_, edges[k], counts[k] = roughHistogram(random, c.bins)
+			for i := range c.bins {
+				c.reform(i, edges[k], counts[k])
+			}
+			terms[k] = ppoly.Must(dist.FromHistogram(edges[k], counts[k])).Scale(c.scale)
+			mirrorEdges[k], mirrorCounts[k] = floats.ScaleTo(make([]float64, c.bins+1), -1, edges[k]), slices.Clone(counts[k])
+			slices.Reverse(mirrorEdges[k])
+			slices.Reverse(mirrorCounts[k])
+		}
+		sum := terms[0].Add(terms[1])
+		below, above := histogramSumCDF(edges[0], counts[0], edges[1], counts[1]), histogramSumCDF(mirrorEdges[0], mirrorCounts[0], mirrorEdges[1], mirrorCounts[1])
+		for _, p := range []float64{1e-60, 1e-20, 1e-9, 1e-3, 0.1, 0.3, 0.5} {
+			if x := sum.Quantile(p); p > 1e-8 || name == "bell" {
+				near(t, fmt.Sprint(name, ": CDF at ", p), sum.CDF(x), below(x/c.scale), 1e-11)
+				x = sum.InverseSurvival(p)
+				near(t, fmt.Sprint(name, ": Survival at ", p), sum.Survival(x), above(-x/c.scale), 1e-11)
 			}
 		}
-		worst = max(worst, math.Abs(want/floats.Sum(countsA)/floats.Sum(countsB)-p))
+		near(t, name+": variance", sum.StdDev(), math.Hypot(terms[0].StdDev(), terms[1].StdDev()), 1e-13)
+		within(t, name+": the estimate", sum.ErrorEstimate(), 0, 1e-13)
+		if name == "gaps" {
+			within(t, "the density in a gap", sum.PDF(edges[0][45]), 0, 0)
+		}
 	}
-	if estimate := sum.ErrorEstimate(); worst > estimate || estimate > 1e-5 {
-		t.Errorf("the error is %g, and its estimate %g", worst, estimate)
-	}
-	t.Logf("error %.1e, estimate %.1e, %d cells", worst, sum.ErrorEstimate(), sum.Density().Len())
+}
+
+// Work that would be slow on all the cells of such a sum is done on a fit, and must say what that cost.
+func TestWorkOnALargeExactSum(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	a, edgesA, countsA := roughHistogram(random, 400)
+	b, edgesB, countsB := roughHistogram(random, 400)
+	sum, cdf := a.Add(b), histogramSumCDF(edgesA, countsA, edgesB, countsB)
+	near(t, "Expect", sum.Expect(func(x float64) float64 { return x * x }), sum.Moment(2, 0), 1e-13)
+	checkCDF(t, "Map", sum.Map(math.Sqrt), func(y float64) float64 { return cdf(y * y) }, 1e-7)
+	checkCDF(t, "Maximum", sum.Maximum(sum), func(x float64) float64 { return math.Pow(cdf(x), 2) }, 1e-7)
+	smooth := sum.Add(dist.Normal(0, 20))
+	within(t, "Add", smooth.CDF(200), sum.Expect(func(x float64) float64 { return normalCDF((200 - x) / 20) }), min(smooth.ErrorEstimate(), 1e-9))
+}
+
+// The exact sum of three would have 200,000 kinks, so the fit runs out of budget and must say what that cost.
+func TestRoughSumReportsItsError(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	a, _, _ := roughHistogram(random, 60)
+	b, _, _ := roughHistogram(random, 60)
+	c, edges, counts := roughHistogram(random, 60)
+	two := a.Add(b)
+	sum, integral := two.Add(c), two.Density().Antiderivative()
+	lo, hi := two.Bounds()
+	checkCDF(t, "three histograms", sum, func(x float64) (below float64) {
+		for i, n := range counts {
+			from, to := x-edges[i+1], x-edges[i]
+			area := max(to, hi) - max(from, hi)
+			if from < hi && to > lo {
+				area += integral.IntegralBetween(max(from, lo), min(to, hi))
+			}
+			below += n * area / (to - from)
+		}
+		return below / floats.Sum(counts)
+	}, 1e-7)
+	within(t, "its estimate", sum.ErrorEstimate(), 0, 1e-5)
 }
 
 func TestSumsAtExtremeScales(t *testing.T) {

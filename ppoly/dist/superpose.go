@@ -33,7 +33,7 @@ func superpose(op string, terms []term, origin float64) (*density, float64, loss
 	sum := weightedSum(op, [2]*density{f, g}, [2]float64{weightF / weight, weightG / weight})
 	lost := lostF.times(weightF / weight).plus(lostG.times(weightG / weight))
 	if sum.Len() >= refitCells && sum.Width() > fitWidth/2 && g.first() < f.last() {
-		fitter := newFitter(smoothed{sum}, 1, negligible)
+		fitter := newFitter(smoothed{sum, sum.Len() * 3 / 4}, 1, negligible)
 		fitter.CostlySamples = true
 		if pieces := fitter.Refine(sum.first(), sum.last()); !fitter.outOfBudget {
 			refit, misfit, _ := fitter.assemble(op, pieces)
@@ -86,7 +86,10 @@ func (f *density) isRoundingFrom(i int, x float64) bool {
 }
 
 // smoothed is the target that a density is, when its breakpoints are to be chosen anew.
-type smoothed struct{ f *density }
+type smoothed struct {
+	f        *density
+	maxCells int
+}
 
 func (s smoothed) sample(_, _ float64, points []adapt.Point) {
 	for n, p := range points {
@@ -107,4 +110,4 @@ func (s smoothed) cut(a, b float64) float64 {
 	return cut.best
 }
 
-func (s smoothed) hasBudget(cells int, _ float64) bool { return cells < s.f.Len()*3/4 }
+func (s smoothed) hasBudget(cells int, _ float64) bool { return cells < s.maxCells }
