@@ -97,3 +97,22 @@ func TestTheErrorAtDegree256NamesRefit(t *testing.T) {
 		isFault(t, ppoly.Try(grow), ppoly.ErrTooLarge, "Refit")
 	}
 }
+
+// The low part of a high power is only the rounding of the cell that it was cut from.
+func TestRefitMakesNoRoots(t *testing.T) {
+	for _, n := range []int{40, 50, 100, 200, 254} {
+		for _, scale := range []float64{1e-100, 1, 1e100} {
+			for _, lo := range []float64{0, -1} {
+				power := ppoly.X(lo, 1).Pow(n).MulScalar(scale)
+				for _, f := range []ppoly.Poly{power.Refit(), power.Refit().Refit(), power.Refit().D()} {
+					for _, x := range f.Roots() {
+						if math.Abs(x) > 1e-9 {
+							t.Errorf("%g·x^%d from %v has a root at %v", scale, n, lo, x)
+						}
+					}
+				}
+				near(t, "a true root", power.Refit().Solve(scale / 2)[int(-lo)], math.Pow(0.5, 1/float64(n)), 1e-13)
+			}
+		}
+	}
+}

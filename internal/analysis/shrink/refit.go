@@ -18,6 +18,9 @@ const eps = 0x1p-52
 // errors add up.
 const refitShare = 1.0 / 4
 
+// splitRounding is the error of a part of a cell, as a share of the size of the whole.
+const splitRounding = 8 * eps
+
 // Refit returns f to rounding at no more than the given degree, with cells split and merged as needed.
 func Refit(op string, f *core.Func, degree int) core.Func {
 	if f.Len() == 0 {
@@ -32,7 +35,7 @@ func Refit(op string, f *core.Func, degree int) core.Func {
 	if f.Degree() <= degree {
 		g = standingFor(op, f, g, 0, mergeBound+bound)
 	} else {
-		g = withChange(op, f, g.Like(f), func(row []float64) float64 { return refitShare * rounding(row) })
+		g = withChange(op, &split, g.Like(f), func(row []float64) float64 { return refitShare * rounding(row) })
 	}
 	return g.WithOutside(f.Outside()).WithInherited(evidentError(g.OnHost(op)))
 }
@@ -74,11 +77,12 @@ func largestRow(f *core.Func) (size float64) {
 	return size
 }
 
-// splitTo halves f's cells until their rows can be cut to the given width.
+// splitTo halves f's cells until their rows can be cut to the given width. Each part inherits the error of the whole
+// cell, which is all there is of a part that is far smaller.
 func splitTo(op string, f *core.Func, width int) core.Func {
 	const deepest = 40 // a polynomial of the highest degree needs about 8 halvings
 	m, size := f.Mesh(), largestRow(f)
-	type cells struct{ breaks, rows []float64 }
+	type cells struct{ breaks, rows, errors []float64 }
 	chunks := parallel.Map(parallel.NewBlocks(m.N, parallel.Grain(f.Width()*f.Width())), func(b parallel.Block) (c cells) {
 		part, scratch := make([]float64, f.Width()), make([]float64, f.Width())
 		for i := b.From; i < b.To; i++ {
@@ -96,6 +100,7 @@ func splitTo(op string, f *core.Func, width int) core.Func {
 					return
 				}
 				c.breaks, c.rows = append(c.breaks, lo), append(c.rows, part[:width]...)
+				c.errors = append(c.errors, legendre.SumAbs(part[width:])+float64(min(depth, 1))*splitRounding*legendre.SumAbs(row))
 			}
 			cover(left, right, 0)
 		}
@@ -112,5 +117,13 @@ func splitTo(op string, f *core.Func, width int) core.Func {
 	}
 	fine, err := mesh.FromBreaks(append(breaks, m.Hi))
 	fault.Check(op, err)
-	return core.Computed(op, fine, rows, width)
+	var change inherited.Builder
+	i := 0
+	for _, c := range chunks {
+		for _, e := range c.errors {
+			change.Add(m.Lo, fine.Break(i+1), inherited.InCell(e, width-1, fine.Width(i)))
+			i++
+		}
+	}
+	return core.Computed(op, fine, rows, width).WithInherited(inherited.Sum(f.Inherited(), change.Error()))
 }
