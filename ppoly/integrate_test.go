@@ -97,7 +97,7 @@ func TestIntegrateSweepsPowersAndScales(t *testing.T) {
 		for _, ends := range [][2]float64{{0, 1}, {-3, -0.7}, {1000, 1001.1}} {
 			lo, hi := ends[0], ends[1]
 			want := math.Gamma(a) * math.Gamma(a) / math.Gamma(2*a) * math.Pow(hi-lo, 2*a-1)
-			integrates(t, fmt.Sprint("beta ", name, ends), func(x float64) float64 { return math.Pow((x-lo)*(hi-x), a-1) }, lo, hi, want, 1e-13/a)
+			integrates(t, fmt.Sprint("beta ", name, ends), func(x float64) float64 { return math.Pow((x-lo)*(hi-x), a-1) }, lo, hi, want, 1e-13)
 		}
 	}
 	for _, s := range []float64{1e-25, 1e-9, 1e9, 1e40} {
@@ -105,6 +105,24 @@ func TestIntegrateSweepsPowersAndScales(t *testing.T) {
 		integrates(t, fmt.Sprint("Cauchy ", s), func(x float64) float64 { return 1 / (s*s + x*x) }, -inf, inf, math.Pi/s, 1e-13)
 		integrates(t, fmt.Sprint("root ", s), func(x float64) float64 { return 1 / math.Sqrt(s-x) }, 0, s, 2*math.Sqrt(s), 1e-13)
 	}
+}
+
+// These formulas lose their digits towards the singularity, where a strong one has much of its integral.
+func TestIntegrateMatchesBetaFunctionsThatCancel(t *testing.T) {
+	beta := func(a, b float64) float64 { return math.Gamma(a) * math.Gamma(b) / math.Gamma(a+b) }
+	for _, power := range []float64{-0.5, -2.0 / 3, -0.75, -0.9, -0.99} {
+		a, name := 1+power, fmt.Sprintf("^%.2g", power)
+		raised := func(base integrand) integrand { return func(x float64) float64 { return math.Pow(base(x), power) } }
+		integrates(t, "(1 − x²)"+name, raised(func(x float64) float64 { return 1 - x*x }), -1, 1, beta(a, 0.5), 2e-13)
+		integrates(t, "(x − x²)"+name, raised(func(x float64) float64 { return x - x*x }), 0, 1, beta(a, a), 2e-13)
+		integrates(t, "(1 − √x)"+name, raised(func(x float64) float64 { return 1 - math.Sqrt(x) }), 0, 1, 2*beta(a, 2), 2e-13)
+		integrates(t, "(1e12 − x³)"+name, raised(func(x float64) float64 { return 1e12 - x*x*x }), 0, 1e4, math.Pow(1e12, power)*1e4*beta(a, 1.0/3)/3, 2e-13)
+	}
+	// Neither a second power nor a singularity just outside may pass for one power.
+	integrates(t, "two powers", func(x float64) float64 { return math.Pow(1-x*x, -0.75) + 1e-9*math.Pow(1-x*x, -0.5) }, -1, 1, beta(0.25, 0.5)+1e-9*math.Pi, 1e-10)
+	const gap = 0x1p-30
+	short, _, err := ppoly.Integrate(func(x float64) float64 { return 1 / math.Sqrt(1-x*x) }, 0, 1-gap)
+	near(t, "short of the singularity", ppoly.Must(short, err), math.Pi/2-2*math.Asin(math.Sqrt(gap/2)), 2e-13)
 }
 
 func TestIntegrateRefusesWhatDiverges(t *testing.T) {

@@ -88,7 +88,7 @@ func (q *integrator) approach(p path, size float64) estimate {
 		}
 		return total
 	}
-	total, ok := extrapolated(steps)
+	total, ok := p.extrapolated(steps)
 	if !ok {
 		panic(fault.New(q.Op, fault.NoConvergence, "the integral diverges at x = %v, or converges too slowly to tell: "+
 			"it has not begun to settle by x = %v", p.goal(), p.at(len(steps))))
@@ -140,7 +140,7 @@ func (q *integrator) goesNoFurther(p path, steps []step) bool {
 	}
 	last := steps[n-1]
 	if last.cells > manyCells && 2*last.cells > 3*steps[n-2].cells && 2*steps[n-2].cells > 3*steps[n-3].cells {
-		total, ok := extrapolated(steps)
+		total, ok := p.extrapolated(steps)
 		return ok && total.err <= max(finest, q.Tolerance)*total.size || last.cells*last.cells/steps[n-2].cells > q.MaxCells/2
 	}
 	// The fitter bears the noise that comes from rounding x, but not that of a formula which cancels ever more.

@@ -11,12 +11,16 @@ import (
 // mostSums is how many partial sums one extrapolation uses. It can remove half as many powers or logarithms.
 const mostSums = 17
 
+// A formula that cancels is biased too, where a term drops below its rounding, as the square of the distance does in
+// 1 − x². The steps measure only its noise, and the bias may be biasShare times that.
+const biasShare = 4
+
 // extrapolated returns the sum of the steps and of all that would follow them, or false if they are not dying out.
 //
 // Beside a power or a logarithm, the steps are sums of geometric sequences, which Wynn's epsilon algorithm sums exactly.
 // Later steps need less extrapolation but may be noisier. So it takes the limit of least error among those that agree with
 // all later ones, which keeps a singularity just beyond the end from passing for one at the end.
-func extrapolated(steps []step) (best estimate, ok bool) {
+func (p path) extrapolated(steps []step) (best estimate, ok bool) {
 	if !dyingOut(steps) {
 		return best, false
 	}
@@ -32,15 +36,19 @@ func extrapolated(steps []step) (best estimate, ok bool) {
 		before = before.plus(s.estimate)
 	}
 	best.err = math.Inf(1)
-	lo, hi := math.Inf(-1), math.Inf(1)
+	lo, hi, noise := math.Inf(-1), math.Inf(1), 0.0
 	for k := len(steps) - 1; k >= 2; k-- {
 		limit := surest(limits[k-2:k+1], math.Sqrt(steps[k].swing/steps[k-2].swing))
 		if !finite.Is(limit.err) || limit.value+limit.err < lo || limit.value-limit.err > hi {
 			continue
 		}
 		if lo, hi = max(lo, limit.value-4*limit.err), min(hi, limit.value+4*limit.err); limit.err < best.err {
-			best = limit
+			upTo := sum(steps[:k+1])
+			best, noise = limit, max(upTo.err-16*eps*upTo.size, 0)
 		}
+	}
+	if !p.infinite() {
+		best.err += biasShare * noise
 	}
 	best.size = max(before.size, math.Abs(best.value))
 	return best, finite.Is(best.err)

@@ -153,7 +153,7 @@ func (q *integrator) fromBothEnds(lo, hi float64) estimate {
 		if plain, err := q.fit(brief, p.end, p.at(0)); err == nil && plain.err <= finest*plain.size && !q.singularAt(p.end, p.at(0), plain.size) {
 			total = total.plus(plain.estimate)
 		} else {
-			total = total.plus(q.approach(p, total.size))
+			total = total.plus(q.improved(p, q.approach(p, total.size)))
 		}
 	}
 	return total
