@@ -57,6 +57,7 @@ func fromRatios(op string, mode, last float64, ratio func(k float64) float64) Di
 	}
 	d := discrete(masses)
 	d.cut, d.missing = missing, missing
+	d.beyond = d.cutCounts()
 	return d
 }
 
@@ -90,6 +91,7 @@ func fromProbabilities(op string, law Law) Dist {
 	checkTotal(op, law, total)
 	d := discrete(sortPoints(masses))
 	d.loss = loss{cut: missing, missing: missing}.plus(displacing(math.Abs(total - 1)))
+	d.beyond = d.cutCounts()
 	return d
 }
 

@@ -101,6 +101,16 @@ func (in *integrand) addTo(sum *signedTotal) {
 		if doubt += p.Priority; p.Priority > worst.Priority {
 			worst = *p
 		}
+		if !p.Resolved || p.Error > troughTolerance*p.Peak {
+			in.probe.notePole(in.local, p)
+		}
+	}
+	// A pole may be too faint to add to the doubt within float64, and still have no integral.
+	for _, pole := range append(in.probe.poles, -in.d.origin) {
+		size := func(x float64) float64 { return math.Abs(in.local(x)) }
+		if near := (Dist{f: in.d.f, loss: in.d.loss}).approaches(size, pole); math.IsInf(near.integral(), 1) {
+			doubt, worst.Lo = math.Inf(1), pole
+		}
 	}
 	if !(doubt <= tailTolerance*sum.size) {
 		if in.tooMany {
@@ -109,6 +119,9 @@ func (in *integrand) addTo(sum *signedTotal) {
 		panic(fault.New(in.op, fault.NoConvergence, "the integral diverges, or cannot be resolved near %.6g", in.d.origin+worst.Lo))
 	}
 }
+
+// local returns g at a place about the origin.
+func (in *integrand) local(x float64) float64 { return in.g(clamp(in.d.origin+x, in.d.lo, in.d.hi)) }
 
 // reach returns the least and the greatest x at which g speaks for a piece.
 func (in *integrand) reach(p *adapt.Piece) (lo, hi float64) {
@@ -209,7 +222,7 @@ func (in *integrand) Cut(p *adapt.Piece, cells int) (float64, bool) {
 	if j, found := findJump(g, lo+margin, hi-margin, least); found {
 		if cut := j.after - d.origin - (j.after-j.before)/2; p.Lo < cut && cut < p.Hi {
 			if in.jumps[cut] = j; len(in.jumps) == manyJumps {
-				in.tooMany = hasTooManyJumps(func(x float64) float64 { return g(d.origin + x) }, in.probe.seedsWithin(tailTolerance/100),
+				in.tooMany = hasTooManyJumps(in.local, in.probe.seedsWithin(tailTolerance/100),
 					func(y float64) float64 { return 2 * roundingStep * y })
 			}
 			gap := d.f.massBetween(rounding.ExactSum(j.before, -d.origin), rounding.ExactSum(j.after, -d.origin))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/piecewisepoly/piecewise/internal/analysis/adapt"
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
+	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 )
 
@@ -90,10 +91,11 @@ func moveEndsInside(t *adapt.Trial) {
 
 // test is the adapt.Test. It asks for relative accuracy, down to the noise or to a negligible probability.
 func (f *fitter) test(t *adapt.Trial) {
-	allowed, mostNoise := math.Inf(1), 0.0
+	allowed, trough, mostNoise := math.Inf(1), math.Inf(1), 0.0
 	for i := range t.Points {
 		p := &t.Points[i]
 		allowed = min(allowed, max(troughTolerance*p.Y, noiseMargin*p.Noise))
+		trough = min(trough, p.Y)
 		mostNoise, t.Error = max(mostNoise, p.Noise), max(t.Error, math.Abs(p.Residual))
 	}
 	allowed = min(allowed, max(peakTolerance*t.Peak, noiseMargin*mostNoise))
@@ -104,7 +106,12 @@ func (f *fitter) test(t *adapt.Trial) {
 			t.Error += math.Abs(missed)
 		}
 	}
-	t.Allowed = max(allowed, f.floor*f.total/t.Width())
+	floor := f.floor * f.total / t.Width()
+	// A cell that reaches far past the cut would spread its error to where a moment magnifies it.
+	if f.floor == negligible && trough < floor/1e4 && max(t.Peak, t.Row[0]) > floor/4 {
+		floor = 0
+	}
+	t.Allowed = max(allowed, floor)
 	if seen, ok := f.target.(witnessed); ok && t.Error <= t.Allowed {
 		if miss := seen.worstMiss(&t.Piece); miss > witnessMargin*t.Allowed {
 			t.Error = miss
@@ -153,6 +160,8 @@ func flatten(p *adapt.Piece) {
 func (f *fitter) assemble(op string, pieces []*adapt.Piece) (*density, loss, float64) {
 	var all adapt.Collector
 	_, massesKnown := f.target.(integrable)
+	drop := min(f.floor, negligible)
+	pieces, dropped := withoutTails(pieces, drop)
 	found, misfit, local := 0.0, 0.0, 0.0
 	span := meshOf(op, []float64{pieces[0].Lo, pieces[len(pieces)-1].Hi})
 	for _, p := range f.Join(pieces) {
@@ -168,8 +177,28 @@ func (f *fitter) assemble(op string, pieces []*adapt.Piece) (*density, loss, flo
 		panic(fault.New(op, fault.NoConvergence,
 			"the density is resolved only to %.2g in probability; it may be too rough or noisy, or have too strong a pole", misfit/found))
 	}
-	result, dropped := newDensity(op, adapt.Assemble(op, span, &all), min(f.floor, negligible))
+	result, _ := newDensity(op, adapt.Assemble(op, span, &all), 0)
 	return result, loss{dropped, misfit/found + dropped, max(dropped, f.floor)}, found
+}
+
+// withoutTails drops the pieces at each end that hold no more than a share of the mass, and returns the share that it
+// dropped. That comes before joining, which would merge them into a neighbour.
+func withoutTails(pieces []*adapt.Piece, share float64) (_ []*adapt.Piece, dropped float64) {
+	mass := func(p *adapt.Piece) float64 { return max(p.Row[0], 0) * p.Width() }
+	total, left, right := 0.0, 0.0, 0.0
+	for _, p := range pieces {
+		total += mass(p)
+	}
+	if !(total > 0 && finite.Is(total)) {
+		return pieces, 0
+	}
+	for left+mass(pieces[0]) <= share*total {
+		left, pieces = left+mass(pieces[0]), pieces[1:]
+	}
+	for n := len(pieces) - 1; right+mass(pieces[n]) <= share*total; n-- {
+		right, pieces = right+mass(pieces[n]), pieces[:n]
+	}
+	return pieces, (left + right) / total
 }
 
 // nearestCut chooses, among the places offered, the one inside (a, b) that is nearest the middle.

@@ -73,6 +73,7 @@ func TestFaintTailsOfOtherKinds(t *testing.T) {
 		"the same with a spread": unit.Div(dist.Normal(9, 1)),
 		"a pole far out":         normal.Map(func(x float64) float64 { return 1 / (x - 10) }),
 		"a trace in a divisor":   unit.Div(withTrace(dist.Uniform(1, 2), 1e-40, from(distuv.Gamma{Alpha: 0.9, Beta: 1}))),
+		"St Petersburg":          withTrace(normal, 1e-20, from(geometric{0.5}).Map(math.Exp2)),
 		"one formula":            fromDensity(func(x float64) float64 { return math.Exp(-x*x) + 1e-40/(1+x*x) }, -inf, inf).Add(unit),
 	} {
 		rightOrRefused(t, name, d.Mean, inf, false)
@@ -107,6 +108,36 @@ func TestMomentsOfReciprocals(t *testing.T) {
 		for how, d := range map[string]dist.Dist{"Div": one.Div(c.d), "Map": c.d.Map(func(x float64) float64 { return 1 / x })} {
 			rightOrRefused(t, name+" by "+how, d.Mean, c.mean, true)
 			rightOrRefused(t, name+" by "+how+", squared", secondMoment(d), c.next, c.next < inf)
+		}
+		rightOrRefused(t, name+" by Expect", func() float64 { return c.d.Expect(func(x float64) float64 { return 1 / (x * x) }) }, c.next, c.next < inf)
+	}
+}
+
+// An exponential weighs the last cells of a fit far above their probability.
+func TestGeneratingFunctionsOfSums(t *testing.T) {
+	claims, bell := exponential.Compound(distuv.Poisson{Lambda: 3}), dist.Normal(0, 0.1).SumOf(100)
+	for _, s := range []float64{0.3, 0.5, 0.55, 0.7} {
+		growth := func(rate float64) func(float64) float64 { return func(x float64) float64 { return math.Exp(rate * x) } }
+		rightOrRefused(t, fmt.Sprint("claims at ", s), func() float64 { return claims.Expect(growth(s)) }, math.Exp(3*s/(1-s)), s < 0.5)
+		rightOrRefused(t, fmt.Sprint("normals at ", s), func() float64 { return bell.Expect(growth(9 * s)) }, math.Exp(81*s*s/2), s < 0.5)
+	}
+}
+
+func TestFaintPolesOfAnExpectation(t *testing.T) {
+	for _, power := range []float64{-0.5, -1, -1.5} {
+		pole := func(at, weight float64) func(float64) float64 {
+			return func(x float64) float64 { return 1 + weight*math.Pow(math.Abs(x-at), power) }
+		}
+		for name, expect := range map[string]func() float64{
+			"in a tail": func() float64 { return normal.Expect(pole(9.1, 1e-7)) },
+			"weak":      func() float64 { return unit.Expect(pole(0.3, 1e-11)) },
+			"at 0":      func() float64 { return withTrace(dist.Uniform(1, 2), 1e-22, unit).Expect(pole(0, 1e-9)) },
+		} {
+			want := inf
+			if power > -1 {
+				want = 1
+			}
+			rightOrRefused(t, fmt.Sprint("a power of ", power, ", ", name), expect, want, power > -1)
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (d Dist) mapDensity(op string, g func(float64) float64) Dist {
 	result := mixWithPoints(op, []float64{weight}, []Dist{part}, masses)
 	result.loss = result.plus(moved).plus(f.magnifying(0, inBounds)).plus(s.loss).plus(displacing(math.Abs(1 - weight - totalOf(masses))))
 	density := Dist{f: f, loss: d.loss}
-	result.beyond = density.sketchThrough(inBounds, s.poles...).or(result.continuous().sketch(levelOf(negligible))).rarerThan(result.missing)
+	result.beyond = density.sketchThrough(inBounds, s.probe.poles...).or(result.continuous().sketch(levelOf(negligible))).rarerThan(result.missing)
 	return result
 }
 

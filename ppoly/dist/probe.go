@@ -23,6 +23,9 @@ type probe struct {
 	f      *density
 	lo, hi float64 // the range, which a deep fit passes
 	window legendre.Window
+
+	poles    []float64 // some of the places where the function has one
+	searches int       // for those
 }
 
 func probeOf(f *density) probe { return probe{f: f, lo: f.first(), hi: f.last()} }
@@ -98,6 +101,24 @@ func (pr *probe) refutes(p *adapt.Piece, allowed float64, g func(float64) float6
 
 // refutedAt returns the place at which refutes found a piece wrong. A cut there shows the feature to both halves.
 func refutedAt(p *adapt.Piece) (x float64, ok bool) { return p.Worst.X, p.Worst.Residual != 0 }
+
+// notePole keeps the place of a pole of g, if a piece that has not its shape holds one. A few stand for all.
+func (pr *probe) notePole(g func(float64) float64, p *adapt.Piece) {
+	const fewPoles, maxSearches = 16, 1 << 14
+	if pr.searches++; len(pr.poles) == fewPoles || pr.searches > maxSearches {
+		return
+	}
+	size := func(x float64) float64 { return min(math.Abs(g(x)), math.MaxFloat64) }
+	middle := p.Lo + p.Width()/2
+	top := summit(size, p.Lo, sighting{middle, size(middle)}, p.Hi)
+	away := max(p.Width()/1024, 1e6*epsilon*math.Abs(middle))
+	for _, x := range [2]float64{top.x - away, top.x + away} {
+		if pr.f.first() < x && x < pr.f.last() && 4*size(x) >= top.y {
+			return
+		}
+	}
+	pr.poles = append(pr.poles, top.x)
+}
 
 // trimmed returns a row without the last coefficients, as far as they add up to no more than is allowed.
 func trimmed(row []float64, allowed float64) []float64 {

@@ -24,14 +24,19 @@ func (d Dist) sketch(from int) *fringe {
 
 // sketchThrough returns the sketch of g(X), where g may have a pole at 0 and at the given places.
 func (d Dist) sketchThrough(g func(float64) float64, poles ...float64) *fringe {
+	return d.approaches(g, append(poles, 0)...).or(d.sketch(0).through(g))
+}
+
+// approaches returns the fringe of g(X) as the continuous part closes in on some places from both sides.
+func (d Dist) approaches(g func(float64) float64, places ...float64) *fringe {
 	var strands []strand
-	for _, pole := range append(poles, 0) {
+	for _, place := range places {
 		for _, side := range [2]float64{-1, 1} {
-			places := d.approach(pole, side)
-			strands = append(strands, places.through(g))
+			s := d.approach(place, side)
+			strands = append(strands, s.through(g))
 		}
 	}
-	return enclosing(1, strands...).times(d.share()).or(d.sketch(0).through(g))
+	return enclosing(1, strands...).times(d.share())
 }
 
 func (s *points) sketch() *fringe {
@@ -114,7 +119,7 @@ func (d Dist) approach(place, side float64) strand {
 		}
 		next := -math.Log10(mass)
 		if rung == 0 {
-			j = levelOf(mass)
+			j = levelOf(mass) + 1
 		} else if next > level {
 			slope = (math.Log(distance) - size) / (next - level)
 			fillTo(next)
@@ -125,6 +130,21 @@ func (d Dist) approach(place, side float64) strand {
 		fillTo(levels)
 	}
 	return s
+}
+
+// cutCounts returns the fringe of what was cut from a law on the whole numbers. A tail that was followed to the deepest
+// probability is light, and goes on in a straight line.
+func (d Dist) cutCounts() *fringe {
+	const stride = 64
+	if d.missing == 0 {
+		return nil
+	}
+	end := levelOf(deepest) - 2
+	return d.points.sketch().edited(func(_ int, s *strand) {
+		for j := end + 1; j < levels; j++ {
+			s[j] = s[end] + math.Floor((s[end]-s[end-stride])/stride*float64(j-end))
+		}
+	}).rarerThan(deepest)
 }
 
 // cutTails returns the fringe of what was cut from the density of a formula on [lo, hi]. It reads the deep fit, or else

@@ -70,6 +70,11 @@ func (s *strand) through(g func(float64) float64) strand {
 			image[j] = image[j-1]
 			continue
 		}
+		// Functions such as math.Pow lose their digits on the subnormal numbers.
+		if j > first && (math.IsNaN(x) || x != 0 && math.Abs(x) < 0x1p-1022) {
+			image.continueFrom(j)
+			break
+		}
 		if finite.Is(x) {
 			if image[j] = g(x); !math.IsInf(image[j], 0) {
 				continue

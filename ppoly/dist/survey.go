@@ -42,7 +42,6 @@ type survey struct {
 
 	runs  []run
 	kinks []float64 // the values of g there
-	poles []float64 // some of the places where g has one
 	loss            // from the places where g is not finite, or float64 too coarse
 }
 
@@ -199,7 +198,7 @@ func (s *survey) gather(pieces []*adapt.Piece) {
 			s.add(p.Lo, 0)
 			s.endRun(p.Lo)
 			s.add(p.Hi, 0)
-			s.notePole(p)
+			s.probe.notePole(s.g, p)
 			mass := s.mass(p.Lo, p.Hi)
 			if undefined += mass; mass > worst {
 				worst, where.x = mass, p.Lo+p.Width()/2
@@ -216,21 +215,6 @@ func (s *survey) gather(pieces []*adapt.Piece) {
 	}
 	if s.loss = s.plus(dropping(undefined)); s.misfit > maxMisfit {
 		panic(fault.New(s.op, fault.NoConvergence, "a probability of %.2g lies within rounding of a pole of the function", s.misfit))
-	}
-}
-
-// notePole keeps the place of a pole, if a piece that could not be resolved holds one. A few stand for all.
-func (s *survey) notePole(p *adapt.Piece) {
-	const few = 16
-	if len(s.poles) == few {
-		return
-	}
-	size := func(x float64) float64 { return math.Abs(s.g(x)) }
-	middle := p.Lo + p.Width()/2
-	top := summit(size, p.Lo, sighting{middle, size(middle)}, p.Hi)
-	away := max(p.Width(), 1e6*epsilon*math.Abs(middle))
-	if top.y > 4*size(top.x-away) || top.y > 4*size(top.x+away) {
-		s.poles = append(s.poles, top.x)
 	}
 }
 
@@ -299,7 +283,7 @@ func (s *survey) addEachFloat(p *adapt.Piece) {
 		pole := step > 1e6*s.scale && s.scale > 0 || math.IsInf(step, 1)
 		if pole {
 			s.loss = s.plus(dropping(s.mass(xs[i], xs[i+1])))
-			s.notePole(p)
+			s.probe.notePole(s.g, p)
 		}
 		if math.IsInf(step, 1) || pole && s.g(xs[i])*s.g(xs[i+1]) < 0 || standsOut(s.g, xs[i], xs[i+1]) {
 			s.endRun(xs[i+1])
