@@ -51,12 +51,13 @@ func focusOf(d dist.Dist) chart.Range {
 	if rest > 0.5 || rest == 0 {
 		rest = 1
 	}
-	lo, hi := d.Quantile(0.05*rest), d.InverseSurvival(0.05*rest)
+	lo, hi := withoutTails(d, 0.05*rest)
 	spread := hi - lo
 	if spread == 0 {
 		spread = max(math.Abs(lo), 1) * 8
 	}
-	lo, hi = max(d.Quantile(1e-5*rest), lo-1.5*spread), min(d.InverseSurvival(1e-5*rest), hi+1.5*spread)
+	first, last := withoutTails(d, 1e-5*rest)
+	lo, hi = max(first, lo-1.5*spread), min(last, hi+1.5*spread)
 	// A visible point mass, such as a policy's limit, is shown however far out it lies.
 	values, probabilities := d.PointMasses()
 	for i, x := range values {
@@ -66,6 +67,14 @@ func focusOf(d dist.Dist) chart.Range {
 	}
 	margin := max(spread, (hi-lo)/4) / 16
 	return chart.Range{Lo: lo - margin, Hi: hi + margin}
+}
+
+// withoutTails returns the range between the tails of probability p. It ends at a bound where more than that was cut.
+func withoutTails(d dist.Dist, p float64) (lo, hi float64) {
+	lo, hi = d.Bounds()
+	_ = ppoly.Try(func() { lo = d.Quantile(p) })
+	_ = ppoly.Try(func() { hi = d.InverseSurvival(p) })
+	return lo, hi
 }
 
 func densityPlot(ds ...dist.Dist) *Figure {
@@ -107,7 +116,8 @@ func (d distribution) summary() Markup {
 	// digits.
 	spread := d.Quantile(0.75) - d.Quantile(0.25)
 	if spread == 0 { // a point mass holds both quartiles
-		spread = cmp.Or(d.Quantile(levels[len(levels)-1])-d.Quantile(levels[0]), math.Abs(d.Quantile(0.5)), 1)
+		lo, hi := withoutTails(d.Dist, levels[0])
+		spread = cmp.Or(hi-lo, math.Abs(d.Quantile(0.5)), 1)
 	}
 	place := func(x float64) string {
 		digits := math.Floor(math.Log10(math.Abs(x))) - math.Floor(math.Log10(spread)) + 5
@@ -137,7 +147,11 @@ func (d distribution) summary() Markup {
 		columns:    len(levels),
 		columnName: func(j int) string { return sixDigits(100*levels[j]) + "%" },
 		row: func(int) (string, func(int) string) {
-			return "quantile", func(j int) string { return place(d.Quantile(levels[j])) }
+			return "quantile", func(j int) string {
+				text := "cut"
+				_ = ppoly.Try(func() { text = place(d.Quantile(levels[j])) })
+				return text
+			}
 		},
 	}.markup()
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/piecewisepoly/piecewise/display"
 	"github.com/piecewisepoly/piecewise/ppoly"
 	"github.com/piecewisepoly/piecewise/ppoly/dist"
@@ -34,6 +36,17 @@ func ExampleShow_pointMasses() {
 	// quantile       3     3    3    3    3      3        3
 	// Plot
 	//   die: 6 stems
+}
+
+// Much of this variable lies within a float64 of the map's pole, so its far quantiles are refused.
+func TestDistributionWithACutTailShows(t *testing.T) {
+	odds := ppoly.Must(dist.From(distuv.Beta{Alpha: 1, Beta: 0.25})).Map(func(x float64) float64 { return x / (1 - x) })
+	if ppoly.Try(func() { odds.InverseSurvival(1e-5) }) == nil {
+		t.Error("the tail was not cut")
+	}
+	if err := display.Plot().Density("", odds).Save(filepath.Join(t.TempDir(), "odds.svg")); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestStemsAreDrawn(t *testing.T) {

@@ -58,7 +58,10 @@ func TestLawsOfProbability(t *testing.T) {
 		previous := lo
 		for _, p := range []float64{1e-300, 1e-30, 1e-12, 0.1, 0.5 - 2e-16, 0.9, 1 - 1e-12} {
 			for range 10 {
-				x := d.Quantile(p)
+				x, kept := quantileIfKept(t, d, p)
+				if !kept {
+					break
+				}
 				if x < previous || x > hi || math.Abs(d.CDF(x)-p) > 1e-10 {
 					t.Fatalf("seed %d: Quantile(%v) = %v, after %v, has the CDF %v", seed, p, x, previous, d.CDF(x))
 				}

@@ -141,3 +141,16 @@ func TestFaintPolesOfAnExpectation(t *testing.T) {
 		}
 	}
 }
+
+func TestQuantilesBeyondTheCutAreRefused(t *testing.T) {
+	refused(t, "was cut", func() { from(distuv.Pareto{Xm: 1, Alpha: 1}).InverseSurvival(1e-30) })
+	refused(t, "was cut", func() { normal.Quantile(1e-30) })
+	refused(t, "was cut", func() { normal.Add(normal).Quantile(1e-100) })
+	near(t, "the side that was not cut", exponential.Quantile(1e-100), 1e-100, 1e-12)
+	near(t, "a truncated side", normal.Truncate(-1, inf).Quantile(1e-300), -1, 1e-15)
+
+	// What lies within a float64 of the pole is cut.
+	odds := from(distuv.Beta{Alpha: 0.5, Beta: 0.5}).Map(func(x float64) float64 { return x / (1 - x) })
+	refused(t, "was cut", func() { odds.InverseSurvival(1e-12) })
+	near(t, "the side away from a pole", odds.Quantile(1e-12), math.Pi*math.Pi/4*1e-24, 1e-9)
+}

@@ -95,6 +95,16 @@ func evenHistogram(random *rand.Rand, bins int, start, width float64) dist.Dist 
 	return ppoly.Must(dist.FromHistogram(edges, counts))
 }
 
+// quantileIfKept allows a refusal only for a probability that is about as small as what was cut.
+func quantileIfKept(t *testing.T, d dist.Dist, p float64) (x float64, kept bool) {
+	t.Helper()
+	err := ppoly.Try(func() { x = d.Quantile(p) })
+	if err != nil && min(p, 1-p) > max(d.CutMass(), 1e-20) {
+		t.Error(err)
+	}
+	return x, err == nil
+}
+
 // checkCDF compares d with the truth from one far tail to the other. The error estimate must cover the error too, apart
 // from the rounding of x and of the truth.
 func checkCDF(t *testing.T, what string, d dist.Dist, cdf func(float64) float64, tolerance float64) {
@@ -104,7 +114,10 @@ func checkCDF(t *testing.T, what string, d dist.Dist, cdf func(float64) float64,
 		levels = append(levels, p)
 	}
 	for _, p := range levels {
-		x := d.Quantile(p)
+		x, kept := quantileIfKept(t, d, p)
+		if !kept {
+			continue
+		}
 		rounding := 5e-15 + min(2e-16*math.Abs(x)*d.PDF(x), tolerance)
 		if miss := math.Abs(d.CDF(x) - cdf(x)); !(miss <= min(tolerance, d.ErrorEstimate()+rounding)) {
 			t.Errorf("%s: CDF(%v) = %v is off by %.1e, with an estimate of %.1e", what, x, d.CDF(x), miss, d.ErrorEstimate())

@@ -12,21 +12,42 @@ import (
 )
 
 // Quantile returns the least x with CDF(x) ≥ p, so a stretch without mass gives its left end. It never falls as p
-// rises, and gives the bounds at 0 and 1. It panics unless 0 ≤ p ≤ 1.
+// rises, and gives the bounds at 0 and 1. It panics unless 0 ≤ p ≤ 1, and with a ppoly.ErrNoConvergence if
+// the answer lies in a tail that was cut.
 func (d Dist) Quantile(p float64) float64 {
 	const op = "Dist.Quantile"
 	d.check(op)
 	checkProbability(op, p)
-	return d.quantile(p, 1-p)
+	return d.keptQuantile(op, p, 1-p)
 }
 
 // InverseSurvival returns the least x with Survival(x) ≤ p. Unlike Quantile(1 − p), it keeps its digits for a tiny p.
-// It panics unless 0 ≤ p ≤ 1.
+// It panics as [Dist.Quantile] does.
 func (d Dist) InverseSurvival(p float64) float64 {
 	const op = "Dist.InverseSurvival"
 	d.check(op)
 	checkProbability(op, p)
-	return d.quantile(1-p, p)
+	return d.keptQuantile(op, 1-p, p)
+}
+
+// keptQuantile is quantile, unless the probability that was cut would put the answer elsewhere.
+func (d Dist) keptQuantile(op string, p, q float64) float64 {
+	x, rare := d.quantile(p, q), min(p, q)
+	if rare == 0 || rare >= min(d.missing, maxMisfit) || d.beyond == nil {
+		return x
+	}
+	// Only one side may have been cut. There, what was cut lies beyond a quantile that is rarer still.
+	level := levelOf(rare)
+	rarer := max(math.Pow10(-level-1), math.SmallestNonzeroFloat64)
+	outwards := d.quantile(rarer, 1) - d.beyond.sides[0][level]
+	if q < p {
+		outwards = d.beyond.sides[1][level] - d.quantile(1, rarer)
+	}
+	if outwards > tailTolerance*min(math.Abs(x), math.Abs(x-d.quantile(0.5, 0.5))) {
+		panic(fault.New(op, fault.NoConvergence,
+			"the probability %.2g lies in a tail that was cut at %.2g; Truncate or Clamp it, or ask for the Bounds", rare, d.missing))
+	}
+	return x
 }
 
 // quantile returns the point with the probabilities p below and q above. It goes by the smaller.
