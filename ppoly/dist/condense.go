@@ -6,18 +6,23 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/rounding"
 )
 
-// The sizes from which a density is condensed, before work that costs a fit for each of its cells, and before a fitted
-// sum, each of whose values costs all the cells.
-const (
-	manyCellsToFit = 1 << 17
-	manyCellsToAdd = 1 << 15
+// condensing says from how many cells a density is condensed, and how much probability that may move.
+type condensing struct {
+	cells     int
+	mostMoved float64
+}
+
+var (
+	// forFit is for work that costs a fit for each cell, and is only slow without it.
+	forFit = condensing{1 << 17, 1e-5}
+	// forSum is for a fitted sum, each of whose values costs all the cells. It would lose more by running out of budget.
+	forSum = condensing{1 << 15, 1e-4}
 )
 
-// condensed returns d with a fit in place of a density of more than so many cells, if that moves little probability. The
-// exact sum of two histograms has very many kinks, and each is slight.
-func (d Dist) condensed(op string, cells int) Dist {
-	const mostMoved = 1e-7
-	if d.f == nil || d.f.Len() <= cells || d.f.Degree() == 0 {
+// condensed returns d with a fit in place of a density of many cells, if that moves little probability. The exact sum of
+// two histograms has very many kinks, and each is slight.
+func (d Dist) condensed(op string, c condensing) Dist {
+	if d.f == nil || d.f.Len() <= c.cells || d.f.Degree() == 0 {
 		return d
 	}
 	fitter := newFitter(smoothed{d.f, maxCells}, 1, negligible)
@@ -36,7 +41,7 @@ func (d Dist) condensed(op string, cells int) Dist {
 		below, _ := g.sides(cell, rounding.Pair{Hi: x})
 		moved = max(moved, math.Abs(below-d.f.below[i]))
 	}
-	if moved > mostMoved {
+	if moved > c.mostMoved {
 		return d
 	}
 	d.f, d.loss = g, d.plus(lost.plus(displacing(2*moved)).times(d.share()))

@@ -85,7 +85,7 @@ type integrand struct {
 
 func (in *integrand) addTo(sum *signedTotal) {
 	fitter := adapt.Fitter{Source: in, Test: in.judge, Rule: adapt.RuleFor(fitWidth-1, fitNodes)}
-	if f := in.d.f; f.Len() > manyCellsToFit && f.Width() < fitWidth/2 { // on such narrow cells a low degree serves
+	if f := in.d.f; f.Len() > forFit.cells && f.Width() < fitWidth/2 { // on such narrow cells a low degree serves
 		fitter.Rule = adapt.RuleFor(f.Degree()+3, f.Degree()+6)
 	}
 	seeds := in.probe.seeds()

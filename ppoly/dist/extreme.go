@@ -90,7 +90,7 @@ func (d Dist) maximumOfDensities(op string, e Dist) Dist {
 	if result.origin = d.origin; e.f.last()-e.f.first() < d.f.last()-d.f.first() {
 		result.origin = e.origin
 	}
-	d, e = d.condensed(op, manyCellsToFit), e.condensed(op, manyCellsToFit)
+	d, e = d.condensed(op, forFit), e.condensed(op, forFit)
 	f, movedF := d.about(op, result.origin)
 	g, movedG := e.about(op, result.origin)
 	var lost loss

@@ -22,7 +22,7 @@ func logarithmsOf(op string, d Dist) logarithms {
 		l.unit = size
 	}
 	d.deep = deepTails{}
-	d = d.condensed(op, manyCellsToAdd)
+	d = d.condensed(op, forSum)
 	for sign, side := range [2]Dist{d, d.scale(op, -1)} {
 		if f, kept := side.f.within(op, -side.origin, math.Inf(1)); kept > negligible {
 			l.sides[sign] = term{kept, logarithm(op, f, side.origin, l.unit)}

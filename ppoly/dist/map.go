@@ -24,7 +24,7 @@ func (d Dist) Map(g func(float64) float64) Dist {
 	const op = "Dist.Map"
 	d.check(op)
 	checkFunction(op, g)
-	d = d.condensed(op, manyCellsToFit)
+	d = d.condensed(op, forFit)
 	var masses []point
 	for _, m := range d.points.list() {
 		masses = append(masses, m.through(op, g, d.lo, d.hi))

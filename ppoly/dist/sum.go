@@ -91,7 +91,7 @@ func (d Dist) add(op string, e Dist) Dist {
 func (d Dist) addDensities(op string, e Dist) Dist {
 	sum := Dist{origin: d.origin + e.origin, lo: d.lo + e.lo, hi: d.hi + e.hi}
 	if sum.f, sum.loss = convolveExactly(op, d, e); sum.f == nil {
-		d, e = d.condensed(op, manyCellsToAdd), e.condensed(op, manyCellsToAdd)
+		d, e = d.condensed(op, forSum), e.condensed(op, forSum)
 		sum.f, sum.loss = fit(op, newConvolution(d.f, e.f), d.f.first()+e.f.first(), d.f.last()+e.f.last())
 		sum.loss = sum.plus(d.loss).plus(e.loss)
 	}

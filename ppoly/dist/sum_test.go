@@ -224,6 +224,18 @@ func TestWorkOnALargeExactSum(t *testing.T) {
 	within(t, "Add", smooth.CDF(200), sum.Expect(func(x float64) float64 { return normalCDF((200 - x) / 20) }), min(smooth.ErrorEstimate(), 1e-9))
 }
 
+// Bins of very unequal widths make a sum that a fit follows less closely. It must still be condensed, since a sum over all
+// its cells would run out of budget at once.
+func TestSumWithARoughExactSum(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	a, _, _ := roughHistogram(random, 300)
+	b, _, _ := roughHistogram(random, 300)
+	sum := a.Add(b)
+	smooth := sum.Add(normal)
+	within(t, "its estimate", smooth.ErrorEstimate(), 0, 1e-6)
+	within(t, "CDF", smooth.CDF(150), sum.Expect(func(x float64) float64 { return normalCDF(150 - x) }), smooth.ErrorEstimate())
+}
+
 // The exact sum of three would have 200,000 kinks, so the fit runs out of budget and must say what that cost.
 func TestRoughSumReportsItsError(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
