@@ -87,6 +87,14 @@ func TestExtremesAndMixturesOfRandomOperands(t *testing.T) {
 	}
 }
 
+func TestPolynomialExtremesKeepTheirDegree(t *testing.T) {
+	for n := 2; n <= 6; n++ {
+		if f := dist.Uniform(9.9, 10.1).MaximumOf(n).Density(); f.Degree() != n-1 || f.Breaks()[0] != 9.9 {
+			t.Errorf("the greatest of %d is %v", n, f)
+		}
+	}
+}
+
 func TestExtremesKeepTheirTails(t *testing.T) {
 	for _, n := range []int{2, 5, 20, 300} {
 		x := math.Pow(1e-12, 1/float64(n))

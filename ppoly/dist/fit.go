@@ -107,9 +107,9 @@ func (f *fitter) test(t *adapt.Trial) {
 		}
 	}
 	floor := f.floor * f.total / t.Width()
-	// A cell that reaches far past the cut would spread its error to where a moment magnifies it.
+	// A cell that reaches far past the cut would spread its error to where a moment magnifies it, so it must have its shape.
 	if f.floor == negligible && trough < floor/1e4 && max(t.Peak, t.Row[0]) > floor/4 {
-		floor = 0
+		floor = min(floor, 1e-6*t.Peak)
 	}
 	t.Allowed = max(allowed, floor)
 	if seen, ok := f.target.(witnessed); ok && t.Error <= t.Allowed {
