@@ -81,6 +81,7 @@ type integrand struct {
 	jumps    map[float64]jump // by the cut that was made for each
 	tooMany  bool             // of them, so the fit ends. It may be good enough if they are low
 	between  float64          // the doubt about the probability between a jump's two sides
+	least    float64          // the leastDensity of the latest trial
 }
 
 func (in *integrand) addTo(sum *signedTotal) {
@@ -141,12 +142,30 @@ func (in *integrand) Sample(t *adapt.Trial) {
 	moveEndsInside(t)
 	d, i := in.d, in.d.f.find(rounding.Pair{Hi: t.Lo})
 	lo, hi := in.reach(&t.Piece)
+	in.least = in.leastDensity(i)
 	for n := range t.Points {
 		p := &t.Points[n]
 		at := rounding.ExactSum(p.X, p.DX)
-		y := in.at(at, lo, hi)
-		p.Y, p.Noise = y*d.f.value(i, at)*d.share(), math.Abs(y)*d.f.noise[i]*d.share()
+		y, value := in.at(at, lo, hi), d.f.value(i, at)
+		if math.Abs(value) < in.least {
+			y = 0
+		}
+		p.Y, p.Noise = y*value*d.share(), math.Abs(y)*max(d.f.noise[i], in.least/noiseMargin)*d.share()
 	}
+}
+
+// leastDensity returns the value below which a cell's density counts as 0. It is positive where the density vanishes at 0,
+// since a pole of g there would magnify what is left of it, which is only its error, without bound.
+func (in *integrand) leastDensity(cell int) float64 {
+	d, zero := &in.d, -in.d.origin
+	if zero < d.f.start(cell) || zero > d.f.start(cell+1) {
+		return 0
+	}
+	left := math.Abs(d.f.value(cell, rounding.Pair{Hi: zero}))
+	if left >= d.blur(cell) {
+		return 0
+	}
+	return noiseMargin * (left + d.f.noise[cell] + min(d.missing, negligible)/d.f.length(cell))
 }
 
 // at returns g at a place about the origin, which it keeps between lo and hi.
@@ -169,8 +188,14 @@ func (in *integrand) test(t *adapt.Trial) {
 		return
 	}
 	lo, hi := in.reach(&t.Piece)
-	share := in.d.share()
-	g := func(x float64) float64 { return share * in.at(rounding.Pair{Hi: x}, lo, hi) }
+	share, cell := in.d.share(), in.d.f.find(rounding.Pair{Hi: t.Lo})
+	g := func(x float64) float64 {
+		at := rounding.Pair{Hi: x}
+		if in.least > 0 && math.Abs(in.d.f.value(cell, at)) < in.least {
+			return 0
+		}
+		return share * in.at(at, lo, hi)
+	}
 	if in.probe.refutes(&t.Piece, t.Allowed, g, slices.Clone(in.probe.densityOn(t.Lo, t.Hi))) {
 		t.Priority = t.Error * t.Width()
 	}
@@ -182,6 +207,14 @@ func (in *integrand) judge(t *adapt.Trial) {
 	for _, p := range t.Points {
 		t.Error, noise = max(t.Error, math.Abs(p.Residual)), max(noise, p.Noise)
 	}
+	leftOut := 0.0    // the density below the least adds about as much as that level does above it
+	if in.least > 0 { // the noise rises with g, and its peak at an end must not excuse the whole piece
+		noise = 0
+		for _, p := range t.Points[:len(t.Points)-2] {
+			noise += p.Noise / float64(len(t.Points)-2)
+		}
+		leftOut = 4 * noiseMargin * noise * t.Width()
+	}
 	// Rounding x makes a staircase of g, which no halving mends. A jump or a pole is followed to the last float64.
 	steps := t.Width() / (epsilon * math.Abs(in.d.origin+t.Lo))
 	if steps > 1024 {
@@ -192,6 +225,7 @@ func (in *integrand) judge(t *adapt.Trial) {
 	if t.Priority = t.Error * t.Width(); t.Resolved {
 		t.Priority /= fitNodes // noise averages out
 	}
+	t.Priority += leftOut
 	if steps < 4 { // g is not known between two float64, where a pole of the density can hold much mass
 		d := in.d
 		x := clamp(d.origin+t.Lo, d.lo, d.hi)

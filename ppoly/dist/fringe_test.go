@@ -113,6 +113,19 @@ func TestMomentsOfReciprocals(t *testing.T) {
 	}
 }
 
+// Where a density vanishes at 0, rounding leaves a trace of it, which a pole would magnify without bound.
+func TestPolesWhereADensityVanishes(t *testing.T) {
+	for _, n := range []int{2, 4, 30} {
+		a := float64(n)
+		for _, d := range []dist.Dist{unit.MaximumOf(n), ppoly.Must(dist.FromPoly(ppoly.X(0, 1).Pow(n - 1)))} {
+			for _, share := range []float64{0.4, 0.6, 0.75, 1} {
+				expect := func() float64 { return d.Expect(func(x float64) float64 { return math.Pow(x, -share*a) }) }
+				rightOrRefused(t, fmt.Sprint(share, " of the power ", n), expect, 1/(1-share), share < 0.5)
+			}
+		}
+	}
+}
+
 // An exponential weighs the last cells of a fit far above their probability.
 func TestGeneratingFunctionsOfSums(t *testing.T) {
 	claims, bell := exponential.Compound(distuv.Poisson{Lambda: 3}), dist.Normal(0, 0.1).SumOf(100)
@@ -147,6 +160,7 @@ func TestQuantilesBeyondTheCutAreRefused(t *testing.T) {
 	refused(t, "was cut", func() { normal.Quantile(1e-30) })
 	refused(t, "was cut", func() { normal.Add(normal).Quantile(1e-100) })
 	near(t, "the side that was not cut", exponential.Quantile(1e-100), 1e-100, 1e-12)
+	near(t, "a clamped side", normal.Add(normal).Clamp(-10, 10).Quantile(1e-300), -10, 0)
 	near(t, "a truncated side", normal.Truncate(-1, inf).Quantile(1e-300), -1, 1e-15)
 
 	// What lies within a float64 of the pole is cut.

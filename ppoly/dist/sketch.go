@@ -89,11 +89,7 @@ func (d Dist) approach(place, side float64) strand {
 	}
 	distance := max(side*-at.Minus(f.first()), side*-at.Minus(f.last()))
 	cell := f.find(at.Add(rounding.Pair{Hi: side * narrowest}))
-	// A density below this may be only the error of the cell that touches the place.
-	blur := 1e4 * f.noise[cell]
-	if d.misfit > 0 {
-		blur = 1e4*blur + 100*d.missing/f.length(cell)
-	}
+	blur := d.blur(cell)
 	nearest := 1e5 * epsilon * math.Abs(place)
 	// Each rung of the ladder is a level and the logarithm of a distance. Between rungs, and past the last, the mass is a power.
 	var level, size, slope float64
@@ -130,6 +126,14 @@ func (d Dist) approach(place, side float64) strand {
 		fillTo(levels)
 	}
 	return s
+}
+
+// blur returns a generous bound on a cell's error: a density below it may be nothing else.
+func (d Dist) blur(cell int) float64 {
+	if d.misfit > 0 {
+		return 1e8*d.f.noise[cell] + 100*d.missing/d.f.length(cell)
+	}
+	return 1e4 * d.f.noise[cell]
 }
 
 // cutCounts returns the fringe of what was cut from a law on the whole numbers. A tail that was followed to the deepest
