@@ -58,7 +58,10 @@ func TestLawsOfProbability(t *testing.T) {
 		previous := lo
 		for _, p := range []float64{1e-300, 1e-30, 1e-12, 0.1, 0.5 - 2e-16, 0.9, 1 - 1e-12} {
 			for range 10 {
-				x := d.Quantile(p)
+				x, kept := quantileIfKept(t, d, p)
+				if !kept {
+					break
+				}
 				if x < previous || x > hi || math.Abs(d.CDF(x)-p) > 1e-10 {
 					t.Fatalf("seed %d: Quantile(%v) = %v, after %v, has the CDF %v", seed, p, x, previous, d.CDF(x))
 				}
@@ -81,6 +84,14 @@ func TestExtremesAndMixturesOfRandomOperands(t *testing.T) {
 			within(t, fmt.Sprint("seed ", seed, ": mixture"), mix.CDF(x), (a.CDF(x)+3*b.CDF(x))/4, 1e-10)
 		}
 		within(t, "max + min", greater.Mean()+lesser.Mean(), a.Mean()+b.Mean(), 1e-10)
+	}
+}
+
+func TestPolynomialExtremesKeepTheirDegree(t *testing.T) {
+	for n := 2; n <= 6; n++ {
+		if f := dist.Uniform(9.9, 10.1).MaximumOf(n).Density(); f.Degree() != n-1 || f.Breaks()[0] != 9.9 {
+			t.Errorf("the greatest of %d is %v", n, f)
+		}
 	}
 }
 

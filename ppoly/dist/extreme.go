@@ -24,7 +24,7 @@ func (d Dist) minimum(op string, e Dist) Dist {
 }
 
 func (d Dist) maximum(op string, e Dist) Dist {
-	result := byParts(op, d, e, func(a, b Dist) Dist {
+	result := byParts(op, d, e, maximising, func(a, b Dist) Dist {
 		switch {
 		case a.f != nil && b.f != nil:
 			return a.maximumOfDensities(op, b)
@@ -90,11 +90,12 @@ func (d Dist) maximumOfDensities(op string, e Dist) Dist {
 	if result.origin = d.origin; e.f.last()-e.f.first() < d.f.last()-d.f.first() {
 		result.origin = e.origin
 	}
+	d, e = d.condensed(op, forFit), e.condensed(op, forFit)
 	f, movedF := d.about(op, result.origin)
 	g, movedG := e.about(op, result.origin)
 	var lost loss
 	result.f, lost = fit(op, greater{f, g}, max(f.first(), g.first()), max(f.last(), g.last()))
-	result.loss = movedF.plus(movedG).plus(lost)
+	result.loss = movedF.plus(movedG).plus(lost).plus(d.loss).plus(e.loss)
 	return result
 }
 
