@@ -29,40 +29,31 @@ struct Tier {
   }
 };
 
-// Tiles are taken in the order in which blocks start, so that none waits for one that has not.
-__device__ inline i64 take_ticket(unsigned long long* tickets) {
-  __shared__ i64 ticket;
-  if (threadIdx.x == 0) ticket = atomicAdd(tickets, 1);
-  __syncthreads();
-  return ticket;
-}
-
-#undef KERNEL
-#define KERNEL extern "C" __global__ __launch_bounds__(THREADS, MINB) void
 // The boards start as zeros. They and the lead are needed only if a member has several tiles.
-KERNEL accumulate(double* __restrict__ dst, i64 dst_stride, unsigned long long* tickets, double* boards, i64 board_size, i64 count, i64 tiles, i64 lead,
+// A block waits only for earlier ones. Those have started, as cards start blocks in order, which CUB's scans also rely on.
+KERNEL accumulate(double* __restrict__ dst, i64 dst_stride, double* boards, i64 board_size, i64 count, i64 tiles, i64 lead,
                   const double* __restrict__ rows, i64 stride, MESH_PARAMS(m)) {
   MESH(m);
   m.kind = KIND;
   constexpr int Rounds = Team < THREADS ? 1 : ROUNDS;  // teams that share a block stay together for store_rows
   bool several = Team == THREADS && tiles > 1;
-  i64 ticket = several && TICKETS ? take_ticket(tickets) : team_index();
+  i64 turn = team_index();
   auto first_of = [&](Item tile) { return tile.index * Rounds * Team + team_lane(); };
   auto tier_of = [&](Item tile) { return Tier{boards + tile.member * board_size, tile.index, tiles}; };
 
-  Item tile = item_at(max(ticket - lead, 0LL), count, tiles);
+  Item tile = item_at(max(turn - lead, 0LL), count, tiles);
   i64 first = first_of(tile);
   double c[Rounds][WIDTH], widths[Rounds];
 #pragma unroll
   for (int round = 0; round < Rounds; round++) {
-    load_row<WIDTH, HINTS & 1>(c[round], rows + tile.member * stride, ticket < lead ? 0 : m.n, first + round * Team);
+    load_row<WIDTH, true>(c[round], rows + tile.member * stride, turn < lead ? 0 : m.n, first + round * Team);
     widths[round] = m.width(min(first + round * Team, m.n - 1));
   }
 
   double level = 0;
   if (several) {
-    if (ticket < count * tiles) {
-      Item ahead = item_at(ticket, count, tiles);
+    if (turn < count * tiles) {
+      Item ahead = item_at(turn, count, tiles);
       const double* means = rows + ahead.member * stride + first_of(ahead) * WIDTH;
       double mean[Rounds], part = 0;
 #pragma unroll
@@ -71,9 +62,9 @@ KERNEL accumulate(double* __restrict__ dst, i64 dst_stride, unsigned long long* 
       for (int round = 0; round < Rounds; round++) part += m.width(min(first_of(ahead) + round * Team, m.n - 1)) * mean[round];
       tier_of(ahead).post(part);
     }
-    if (i64 between = ticket - lead / 2; between >= 0 && between < count * tiles)
+    if (i64 between = turn - lead / 2; between >= 0 && between < count * tiles)
       for (Tier t = tier_of(item_at(between, count, tiles)); t.units > THREADS && t.place() == THREADS - 1; t = t.above()) t.above().post(t.await());
-    if (ticket < lead) return;
+    if (turn < lead) return;
     double part = 0;
     for (Tier t = tier_of(tile); t.units > 1; t = t.above()) part += threadIdx.x < t.place() ? t.await() : 0;
     team_scan(part, level);
@@ -93,6 +84,6 @@ KERNEL accumulate(double* __restrict__ dst, i64 dst_stride, unsigned long long* 
       out[k - 1] -= out[k + 1];
     }
     out[0] += level + before;
-    store_rows<WIDTH + 1, (HINTS & 2) != 0>(dst, dst_stride, m.n, {tile.member, first + round * Team}, out);
+    store_rows<WIDTH + 1, true>(dst, dst_stride, m.n, {tile.member, first + round * Team}, out);
   }
 }

@@ -21,11 +21,7 @@ constexpr int Run = PITCH && PITCH % 8 == 0 ? 8 : 1;  // pairs of coefficients t
 __device__ inline void swap_if(int flag, int& a, int& b) {
   int old = a;
   a = flag ? b : a;
-#if IMAD
   asm("{.reg .pred p; setp.ne.s32 p, %2, 0; @p mul.lo.s32 %0, %1, %2;}" : "+r"(b) : "r"(old), "r"(flag));
-#else
-  b = flag ? old : b;
-#endif
 }
 
 // Run number `run` of a cell's coefficients. The last may be padding.

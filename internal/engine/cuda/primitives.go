@@ -32,8 +32,8 @@ const guidedCells = 1 << 15
 // sharedBlocks weighs many blocks, which even out the multiprocessors' unequal shares of the memory's speed, against
 // the copy of the rows that each makes.
 func (e *Engine) sharedBlocks(points int, src engine.Rows) int {
-	waves := 8 * points / (program.Knob("swaves", 16) * src.Len * src.Width * src.Width * e.Processors)
-	return e.Processors * max(program.Knob("sleast", 2), min(waves, 32, points>>14/e.Processors))
+	waves := points / (2 * src.Len * src.Width * src.Width * e.Processors)
+	return e.Processors * max(2, min(waves, 32, points>>14/e.Processors))
 }
 
 // Evaluate implements engine.Engine.
@@ -133,19 +133,14 @@ func (e *Engine) Accumulate(dst, src engine.Rows, m mesh.Mesh) error {
 	for units := tiles; units > 1; units = parallel.Chunks(units, program.Threads) {
 		board += units
 	}
-	lead := 0
-	if tiles > 1 && program.Knob("old", 0) == 0 {
-		lead = min(count*tiles, e.CacheBytes/64*program.Knob("lead", 8)/(8*src.Width*rounds*program.Threads))
-	}
 	return e.do(func(c *call) {
-		var tickets, boards *pool.Block
-		if tiles > 1 {
-			if tickets = c.zeroed(1 + count*board); c.err == nil {
-				boards = tickets.From(8)
-			}
+		var boards *pool.Block
+		lead := 0
+		if tiles > 1 { // the tiles that were read ahead stay in the cache only while they fill a small part of it
+			boards, lead = c.zeroed(count*board), min(count*tiles, e.CacheBytes/4/(8*src.Width*rounds*program.Threads))
 		}
-		c.launch(p, "accumulate", blocksFor((count*tiles+lead)*team, 1), strided(dst), tickets, boards, board, count, tiles, lead, strided(src), c.breakpoints(&m))
-		c.release(tickets)
+		c.launch(p, "accumulate", blocksFor((count*tiles+lead)*team, 1), strided(dst), boards, board, count, tiles, lead, strided(src), c.breakpoints(&m))
+		c.release(boards)
 	})
 }
 
@@ -171,9 +166,9 @@ func (e *Engine) Integrate(sums []float64, a, b engine.Operand, m mesh.Mesh, fir
 		if parts == 1 && c.staging.isDirect(sizeOf(sums)) { // the sums then cross the bus while others are made
 			c.breakpoints(&m) // their upload may need the buffers
 			c.step("integrating", func() error {
-				return c.staging.receive(bytesOf(sums), min(sizeOf(sums)/program.Knob("pieces", 1)&^4095+4096, stageBytes), func(pinned []byte, at int) error {
+				return c.staging.receive(bytesOf(sums), func(pinned []byte, at int) error {
 					if launch(c.staging.blockOf(pinned), at/8, (at+len(pinned))/8); at == 0 { // new memory is slow to touch, and the host has time now
-						parallel.For(min(count, stageBytes/8), program.Knob("tgrain", 1<<16), func(from, to int) { clear(sums[from:to]) })
+						parallel.For(min(count, stageBytes/8), 1<<17, func(from, to int) { clear(sums[from:to]) })
 					}
 					return c.err
 				})

@@ -3,7 +3,6 @@ package cuda
 import (
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/engine/cuda/driver"
-	"github.com/piecewisepoly/piecewise/internal/engine/cuda/program"
 	"github.com/piecewisepoly/piecewise/internal/engine/pool"
 )
 
@@ -26,9 +25,9 @@ func stagingFor(d driver.Driver) staging {
 }
 
 // stage returns the pinned buffer for the piece of host that starts at a byte, and that piece.
-func (s *staging) stage(host []byte, at, size int) (pinned, piece []byte) {
-	piece = host[at:min(at+size, len(host))]
-	return s.pinned.Bytes[at/size%2*stageBytes:][:len(piece)], piece
+func (s *staging) stage(host []byte, at int) (pinned, piece []byte) {
+	piece = host[at:min(at+stageBytes, len(host))]
+	return s.pinned.Bytes[at/stageBytes%2*stageBytes:][:len(piece)], piece
 }
 
 func (s *staging) prepare() (err error) {
@@ -44,7 +43,7 @@ func (s *staging) upload(dst uint64, src []byte) error {
 	}
 	err := s.prepare()
 	for at := 0; at < len(src) && err == nil; at += stageBytes {
-		pinned, piece := s.stage(src, at, stageBytes)
+		pinned, piece := s.stage(src, at)
 		if copyOnEveryCore(pinned, piece); at > 0 {
 			err = s.driver.Wait() // the other buffer is then free for the next piece
 		}
@@ -62,7 +61,7 @@ func (s *staging) download(dst []byte, src uint64) error {
 	if len(dst) < s.least {
 		return s.driver.Download(dst, src)
 	}
-	return s.receive(dst, stageBytes, func(pinned []byte, at int) error { return s.driver.Download(pinned, src+uint64(at)) })
+	return s.receive(dst, func(pinned []byte, at int) error { return s.driver.Download(pinned, src+uint64(at)) })
 }
 
 // isDirect reports whether kernels should write a result of this size straight into the buffers, through receive.
@@ -76,16 +75,16 @@ func (s *staging) blockOf(pinned []byte) *pool.Block {
 	return &pool.Block{Address: s.pinned.Address + uint64(offset)}
 }
 
-// receive fills dst in pieces of a size. queue starts the work that puts the piece from a byte on in pinned memory.
-func (s *staging) receive(dst []byte, size int, queue func(pinned []byte, at int) error) error {
+// receive fills dst piece by piece. queue starts the work that puts the piece from a byte on in pinned memory.
+func (s *staging) receive(dst []byte, queue func(pinned []byte, at int) error) error {
 	err := s.prepare()
-	for at := 0; at < len(dst)+size && err == nil; at += size {
+	for at := 0; at < len(dst)+stageBytes && err == nil; at += stageBytes {
 		if at < len(dst) {
-			pinned, _ := s.stage(dst, at, size)
+			pinned, _ := s.stage(dst, at)
 			err = queue(pinned, at)
 		}
 		if at > 0 {
-			pinned, piece := s.stage(dst, at-size, size)
+			pinned, piece := s.stage(dst, at-stageBytes)
 			copyOnEveryCore(piece, pinned)
 		}
 		if err == nil && at < len(dst) {
@@ -96,5 +95,5 @@ func (s *staging) receive(dst []byte, size int, queue func(pinned []byte, at int
 }
 
 func copyOnEveryCore(dst, src []byte) {
-	parallel.For(len(src), program.Knob("grain", 1<<17), func(from, to int) { copy(dst[from:to], src[from:to]) })
+	parallel.For(len(src), 1<<17, func(from, to int) { copy(dst[from:to], src[from:to]) })
 }

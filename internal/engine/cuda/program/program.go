@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"os"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -52,31 +50,15 @@ func Evaluate(width int, m *mesh.Mesh, outside engine.Outside) Program {
 	return specialised("evaluate.cu", evaluateMacros, width, m.Kind, outside, EvaluatePairs)
 }
 
-var Tune = func() map[string]int {
-	m := map[string]int{}
-	for _, f := range strings.Fields(os.Getenv("ZZ_KNOBS")) {
-		k, v, _ := strings.Cut(f, "=")
-		m[k], _ = strconv.Atoi(v)
-	}
-	return m
-}()
-
-func Knob(name string, v int) int {
-	if x, ok := Tune[name]; ok {
-		return x
-	}
-	return v
-}
-
 // EvaluateShared returns the evaluation kernel whose blocks each hold all rows in shared memory, and the bytes that they take
 // there, which exceed room if they do not fit. Wide rows are padded to whole rounds of the banks, for reads that never
 // collide. Others take an odd number of pairs, so that random rows spread over the banks.
 func EvaluateShared(width int, m *mesh.Mesh, outside engine.Outside, room int) (p Program, bytes int) {
-	pitch, threads, pairs := (width+15)/16*8, Knob("sthreads", 768), Knob("spairs", 1) // sorting what was read takes registers
-	if width <= Knob("plain", 10) || 16*pitch*m.N > room {
-		pitch, threads, pairs = (width+1)/2|1, 1024, 2
+	pitch, threads := (width+15)/16*8, 768 // sorting what was read takes registers
+	if width <= 10 || 16*pitch*m.N > room {
+		pitch, threads = (width+1)/2|1, 1024
 	}
-	p = specialised("evaluate.cu", evaluateMacros+" PITCH=%d IMAD=%d", width, m.Kind, outside, pairs, pitch, Knob("imad", 1))
+	p = specialised("evaluate.cu", evaluateMacros+" PITCH=%d", width, m.Kind, outside, 2, pitch)
 	return p.WithThreads(threads), 16 * pitch * m.N
 }
 
@@ -101,11 +83,8 @@ func Integrate(widthA, widthB int) Program {
 
 // Accumulate returns the antiderivative, and how many cells each thread holds.
 func Accumulate(width int, m *mesh.Mesh) (p Program, rounds int) {
-	rounds = min(max(Knob("held", 16)/width, 1), 8)
-	if Knob("old", 0) == 1 {
-		return specialised("accumulate_old.cu", "WIDTH=%d KIND=%d ROUNDS=%d", width, min(m.Kind, mesh.EvenList), rounds), rounds
-	}
-	return specialised("accumulate.cu", "WIDTH=%d KIND=%d ROUNDS=%d TICKETS=%d MINB=%d HINTS=%d", width, min(m.Kind, mesh.EvenList), rounds, Knob("tickets", 1), Knob("amin", 1), Knob("hints", 3)), rounds
+	rounds = min(max(16/width, 1), 8)
+	return specialised("accumulate.cu", "WIDTH=%d KIND=%d ROUNDS=%d", width, min(m.Kind, mesh.EvenList), rounds), rounds
 }
 
 // FFT returns one pass of an FFT.
