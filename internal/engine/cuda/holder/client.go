@@ -160,6 +160,7 @@ func (c *Client) Launch(kernel int, shape driver.Shape, words []uint64) error {
 // Wait implements driver.Driver.
 func (c *Client) Wait() error {
 	if c.idle {
+		c.idle = false // so that a loop of waits learns of the holder's end
 		return nil
 	}
 	return c.tell(wait, nil)
