@@ -124,11 +124,24 @@ func medianSeconds(run func()) float64 {
 	for runs, begun := 0, time.Now(); time.Since(begun) < warmUp || runs < 4 && time.Since(begun) < 5*warmUp; runs++ {
 		once()
 	}
+	fillHeap(run)
 	var times []float64
 	for begun := time.Now(); len(times) < fewest || len(times) < most && time.Since(begun) < time.Second/2; {
 		times = append(times, once())
 	}
 	return median(times)
+}
+
+// fillHeap repeats a run that leaves much garbage until Go collects it. Until then each result takes pages that are new
+// to the process, which a virtual machine is slow to supply.
+func fillHeap(run func()) {
+	var before, after runtime.MemStats
+	for runtime.ReadMemStats(&before); ; before = after {
+		run()
+		if runtime.ReadMemStats(&after); after.NumGC > before.NumGC || after.TotalAlloc-before.TotalAlloc < 4<<20 {
+			return
+		}
+	}
 }
 
 func median(times []float64) float64 {
