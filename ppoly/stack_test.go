@@ -239,7 +239,7 @@ func TestStackLaunchesDoNotGrowWithTheCount(t *testing.T) {
 
 // A GPU writes so many sums straight to the host, in pieces.
 func TestStackIntegralsOfManyMembers(t *testing.T) {
-	for _, count := range []int{1 << 18, 1<<18 + 1, 700_003} {
+	for _, count := range []int{1 << 18, 1<<18 + 1, 700_003, 1<<21 + 3} {
 		y := make([]float64, 3*count)
 		for i := range y {
 			y[i] = float64(i)

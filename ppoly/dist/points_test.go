@@ -76,7 +76,6 @@ func randomMixed(random *rand.Rand) dist.Dist {
 	return []dist.Dist{points, smooth, smooth.Clamp(1, 3), dist.Mixture([]float64{1, 2}, []dist.Dist{points, smooth})}[random.IntN(4)]
 }
 
-// Each operation is checked against the law of total probability, as an expectation over one operand.
 // expectation is Expect by other means, for a function with no narrow features.
 func expectation(d dist.Dist, g func(float64) float64) (sum float64) {
 	values, probabilities := d.PointMasses()
@@ -91,6 +90,7 @@ func expectation(d dist.Dist, g func(float64) float64) (sum float64) {
 	return sum
 }
 
+// Each operation is checked against the law of total probability, as an expectation over one operand.
 func TestOperationsOnMixedVariables(t *testing.T) {
 	for seed := range uint64(16) {
 		random := rand.New(rand.NewPCG(seed, 5))
