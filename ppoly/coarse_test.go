@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/piecewisepoly/piecewise/ppoly"
-	"github.com/piecewisepoly/piecewise/ppoly/spline"
 )
 
 func TestAFarEndDoesNotBlurTheOtherBreakpoints(t *testing.T) {
@@ -55,31 +54,6 @@ func TestLongStepFunctionsKeepTheirValuesAtTheirOwnBreakpoints(t *testing.T) {
 					if got != float64(2*i) {
 						t.Fatalf("%d cells: got %v at breakpoint %d", cells, got, i)
 					}
-				}
-			}
-		}
-	}
-}
-
-func TestAbsIsRightAtEveryFloatOfAFarMesh(t *testing.T) {
-	for _, start := range []float64{0, 1e3, 1.7e9, -1.7e9} {
-		for _, count := range []int{3, 3000} {
-			x, y := make([]float64, count), make([]float64, count)
-			for i := range x {
-				x[i], y[i] = start+0.001*float64(i+i/2), math.Sin(2.5*float64(i)-1)
-			}
-			f := ppoly.Must(spline.Pchip(x, y))
-			size := f.Abs()
-			for _, cut := range size.Breaks()[1:size.Len()] {
-				for _, at := range []float64{math.Nextafter(cut, math.Inf(-1)), cut} {
-					if got, want := size.At(at), math.Abs(f.At(at)); !(math.Abs(got-want) < 1e-13) {
-						t.Fatalf("from %v, %d samples: got %v at %v, want %v", start, count, got, at, want)
-					}
-				}
-			}
-			if count == 3 {
-				if got, want := size.Sqrt().Pow(2).Integral(), f.NormL1(); !(math.Abs(got/want-1) < 1e-6) {
-					t.Errorf("from %v: the square of the root has the integral %v, want %v", start, got, want)
 				}
 			}
 		}

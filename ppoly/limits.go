@@ -4,7 +4,7 @@ import "github.com/piecewisepoly/piecewise/internal/analysis/roots"
 
 // Limits returns the one-sided limits f(x−) and f(x+). They differ only at a breakpoint, and on the outer side of a
 // bound they are what f is outside. Both are NaN at NaN.
-func (f Poly) Limits(x float64) (left, right float64) { return f.core().Limits("Limits", x) }
+func (f Poly) Limits(x float64) (left, right float64) { return roots.Limits("Limits", f.core(), x) }
 
 // DerivativeAt returns the derivative of order n at x: what n calls of [Poly.D] and then [Poly.At] would give, from
 // one cell alone. At a breakpoint that is the cell which holds x. It panics if n is negative.

@@ -47,7 +47,12 @@ func TestScreensGiveTheCPUsAnswers(t *testing.T) {
 			whole := matrix(func(int) float64 { return float64(rng.IntN(3)-1) / 2 })
 			wave := matrix(func(i int) float64 { return math.Sin(float64(i) / 40) })
 			cubic := ppoly.Must(spline.CubicStack(x, noise))
+			kinked := ppoly.NewStack(cubic.Func(0).Abs())
+			if size.count > 1 {
+				kinked = ppoly.NewStack(kinked.Func(0), cubic.Func(1), cubic.Func(1).Abs().MulScalar(-1))
+			}
 			for name, s := range map[string]ppoly.Stack{
+				"kinks between floats": kinked,
 				"noise": cubic, "tiny": cubic.MulScalar(1e-280), "double roots": cubic.Mul(cubic), "triple roots": cubic.Pow(3), "steps": cubic.D().D().D(),
 				"split": ppoly.Must(spline.CubicStack(x, rareZeros)).Upscale(1), "rare zeros": ppoly.Must(spline.PchipStack(x, rareZeros)),
 				"ties and plateaus": ppoly.Must(spline.PchipStack(x, whole)), "lines": ppoly.Must(spline.LinearStack(x, rareZeros)), "wave": ppoly.Must(spline.CubicStack(x, wave)),

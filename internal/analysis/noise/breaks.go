@@ -40,8 +40,12 @@ func (e *Estimate) classifyBreaks(b parallel.Block) runSummary {
 	for i := max(b.From, 1); i < b.To; i++ {
 		before, after := w.Cell(i-1), w.Cell(i)
 		if gap := w.gap(i); gap > 2*(after.Noise+after.Inherited+before.Noise+before.Inherited) && gap > w.positionError(i, i-1)+w.positionError(i, i) {
-			if e.breaks[i] = jump; e.f.Continuous() {
+			switch _, isCorner := w.corner(i, false); {
+			case isCorner:
+			case e.f.Continuous():
 				e.breaks[i] = smallGap
+			default:
+				e.breaks[i] = jump
 			}
 		}
 		if ratio := leadRatio(m, i, before.lead, after.lead); math.Abs(math.Abs(ratio)-1) < leadTolerance {

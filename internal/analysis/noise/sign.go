@@ -40,7 +40,11 @@ func (w *Window) Signs(i int) (before, after Sign) {
 		if a.withinInherited() || b.withinInherited() { // but such a cell counts as zero up to its ends
 			return 0, 0
 		}
-		if a.Noise+w.positionError(i, i-1) < b.Noise+w.positionError(i, i) {
+		if y, ok := w.corner(i, false); ok && y == 0 {
+			return 0, 0
+		}
+		// A cell with no float64 inside may pass over a root, and then tells nothing of the slope.
+		if m := w.Mesh(); a.Noise+w.positionError(i, i-1) < b.Noise+w.positionError(i, i) || m.Width(i) == stepBefore(m.Break(i+1)) {
 			better = i - 1
 		}
 		both := w.signAt(i, better, max(a.Noise-a.Inherited, b.Noise-b.Inherited))
@@ -67,4 +71,21 @@ func (w *Window) signAt(i, cell int, otherNoise float64) Sign {
 		return 0
 	}
 	return SignOf(value, c.Noise)
+}
+
+// StoredSigns returns the signs of the cells' own values on either side of breakpoint i, with no allowance for its
+// rounding. Values up to least count as zero. A cell that runs past a [Corner] ends there.
+func (w *Window) StoredSigns(i int, least float64) (before, after Sign) {
+	if i > 0 {
+		c := w.Cell(i - 1)
+		y, isCorner := w.corner(i, false)
+		if !isCorner {
+			y = c.Right
+		}
+		before = SignOf(y, max(c.Noise, least/2))
+	}
+	if i < w.Mesh().N {
+		after = SignOf(w.Cell(i).Left, max(w.Cell(i).Noise, least/2))
+	}
+	return before, after
 }

@@ -13,9 +13,9 @@ type Window struct {
 	*Estimate
 	parallel.Block
 	difference.Reader
-	first  int    // the index of cells[0] in the mesh
-	cells  []Cell // with a margin, whose noise is not final
-	buffer []float64
+	first  int       // the index of cells[0] in the mesh
+	cells  []Cell    // with a margin, whose noise is not final
+	buffer []float64 // for two rows
 }
 
 // withOwnNoise returns a window on a block and margin cells on either side, each with its own noise only.
@@ -25,7 +25,7 @@ func (e *Estimate) withOwnNoise(b parallel.Block, margin int) *Window {
 	w.Estimate, w.Block, w.first = e, b, from
 	w.cells = slices.Grow(w.cells[:0], to-from)[:to-from]
 	if w.buffer == nil {
-		w.buffer = make([]float64, e.f.Width())
+		w.buffer = make([]float64, 2*e.f.Width())
 	}
 	w.Load(e.f, from, to)
 	w.measure()

@@ -2,12 +2,12 @@ package roots
 
 import "github.com/piecewisepoly/piecewise/internal/analysis/noise"
 
-// eachCell calls visit on the cells of a window's block, in order, with the sign at their left end and their zeros.
-func (w *worker) eachCell(window *noise.Window, visit func(i int, left noise.Sign, zeros []zero)) {
+// eachCell calls visit on the cells of a window's block, in order, with their zeros.
+func (w *worker) eachCell(window *noise.Window, visit func(i int, zeros []zero)) {
 	_, left := window.Signs(window.From)
 	for i := window.From; i < window.To; i++ {
 		right, next := window.Signs(i + 1)
-		visit(i, left, w.solver.cellZeros(window.Row(w.row, i), window.Cell(i), left, right))
+		visit(i, w.solver.cellZeros(window.Row(w.row, i), window.Cell(i), left, right))
 		left = next
 	}
 }

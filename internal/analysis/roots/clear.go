@@ -55,6 +55,7 @@ func (w *worker) cutClear(s *search, b parallel.Block, clearance float64) bool {
 
 	p := &w.parts
 	p.cuts, p.negative = slices.Grow(p.cuts[:0], cubicWidth*len(changes)), slices.Grow(p.negative[:0], cubicWidth*len(changes))
+	p.bridges = p.bridges[:0]
 	for k, count := range changes {
 		row, t := (*[cubicWidth]float64)(rows[cubicWidth*k:]), c.roots[k]
 		left := (row[2] + row[0]) - (row[3] + row[1])
@@ -63,7 +64,7 @@ func (w *worker) cutClear(s *search, b parallel.Block, clearance float64) bool {
 			if !ok {
 				return false
 			}
-			p.add(m, b.From+k, noise.SignOf(left, 0), zeros)
+			p.add(m, b.From+k, noise.SignOf(left, 0), zeros, true)
 			continue
 		}
 		// A cut and a second part are written in any case, and kept if there is a root.

@@ -54,7 +54,7 @@ func (b *blockClusters) find(w *worker, window *noise.Window, blank zeroSet) {
 	*b = blockClusters{between: blank}
 	m := window.Mesh()
 	nearZero := true // ever since the last zero, or else the start of the block
-	w.eachCell(window, func(i int, _ noise.Sign, zeros []zero) {
+	w.eachCell(window, func(i int, zeros []zero) {
 		c := window.Cell(i)
 		noisy, hasZero := mostlyNoise(c), false
 		nearZero = nearZero && !window.IsJump(i)

@@ -7,6 +7,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/limit"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
+	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
 	"github.com/piecewisepoly/piecewise/internal/core"
 	"github.com/piecewisepoly/piecewise/internal/core/inherited"
 	"github.com/piecewisepoly/piecewise/internal/device"
@@ -65,6 +66,9 @@ func (s *search) envelope(op string, f, q *core.Func, direction float64) core.Fu
 		}
 		dst := engine.Rows{Host: values[from*width : to*width], Len: to - from, Width: width}
 		choose(dst.Host, found.negative, direction == downward, &operands, &weights)
+		for _, i := range found.bridges {
+			bridge(dst.Host[i*width:][:width], operands[0][i*width:], operands[1][i*width:], weights[1], direction)
+		}
 		return device.Job{Op: op}.Largest(dst) // while they are in cache
 	})
 	if count == 0 {
@@ -87,4 +91,14 @@ func choose(dst []float64, negative []bool, lower bool, operands *[2][]float64, 
 			row[k] = weight*c + 0 // adding zero turns −0 into 0
 		}
 	}
+}
+
+// bridge sets dst to the line that joins the envelope of two rows at the ends of their cell, which has no float64 inside.
+// The second row has a weight.
+func bridge(dst, first, second []float64, weight, direction float64) {
+	a0, a1 := legendre.Ends(first[:len(dst)])
+	b0, b1 := legendre.Ends(second[:len(dst)])
+	half := func(a, b float64) float64 { return direction * max(direction*a, direction*weight*b) / 2 }
+	clear(dst)
+	dst[0], dst[1] = half(a1, b1)+half(a0, b0), half(a1, b1)-half(a0, b0)
 }

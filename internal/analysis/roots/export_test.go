@@ -27,7 +27,7 @@ func ResultsInBlocksOf(length int, f *core.Func, level float64) map[string]any {
 	roots, _ := s.findZeroSet(keepRoots)
 	_, plateaus := s.findZeroSet(keepPlateaus)
 	xs, ys := s.localExtrema(op, upward)
-	x, y := s.extremum(downward)
+	x, y := s.extremum(downward, withCorners)
 	byBlock, count := s.cutBySign()
 	m, negative := s.meshOfParts(op, byBlock, count), []bool{}
 	for _, found := range byBlock {

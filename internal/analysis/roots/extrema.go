@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/piecewisepoly/piecewise/internal/analysis/difference"
+	"github.com/piecewisepoly/piecewise/internal/analysis/noise"
 	"github.com/piecewisepoly/piecewise/internal/base/finite"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/basis/legendre"
@@ -35,8 +36,33 @@ func computedExtremum(op string, f *core.Func, direction float64) point {
 	if best := screenedExtrema(op, f, direction); best != nil {
 		return best[0]
 	}
-	x, y := newSearch(difference.MinusLevel(op, f, 0)).extremum(direction)
+	best := searchedExtremum(op, f, direction, asStored)
+	if i, ok := innerBreak(f.Mesh(), best.x); ok && !best.settle(f, i, f.Row(i-1), f.Row(i)) {
+		return searchedExtremum(op, f, direction, withCorners)
+	}
+	return best
+}
+
+// A search for an extremum first takes the cells' ends as they are stored, which is quick and which a GPU can do. Only if
+// the winner has overshot a [noise.Corner] does it look again.
+const asStored, withCorners = false, true
+
+func searchedExtremum(op string, f *core.Func, direction float64, corners bool) point {
+	x, y := newSearch(difference.MinusLevel(op, f, 0)).extremum(direction, corners)
 	return point{x, finite.Result(op, y)}
+}
+
+// settle takes a winner at breakpoint i, between two rows, back to its corner if it has one. It reports false if that is so
+// far that another point may now win.
+func (best *point) settle(f *core.Func, i int, before, after []float64) bool {
+	const tie = 0x1p-36 // above the gaps that rounding leaves in a spline's derivatives
+	y, ok := noise.Corner(f.Mesh(), i, before, after, f.Continuity() > 0)
+	if !ok {
+		return true
+	}
+	overshoot := math.Abs(best.y - y)
+	best.y = y
+	return overshoot <= tie*math.Abs(y)
 }
 
 // leftmostEqual returns the place of the first local extremum that differs from the best by no more than f's inherited error.
@@ -64,12 +90,13 @@ func (best *point) improve(direction float64, p point) {
 }
 
 // extremum compares values as they are computed, so it needs no estimate of their noise.
-func (s *search) extremum(direction float64) (x, y float64) {
+func (s *search) extremum(direction float64, corners bool) (x, y float64) {
 	m, best := s.Mesh(), point{y: -direction * math.Inf(1)}
 	pass := func(visit func(w *worker, b parallel.Block, best *point)) {
 		for _, p := range parallel.Map(s.blocks, func(b parallel.Block) point {
 			own := best
-			s.withRows(b, func(w *worker) { visit(w, b, &own) })
+			withNeighbours := parallel.Block{From: max(b.From-1, 0), To: min(b.To+1, m.N)}
+			s.withRows(withNeighbours, func(w *worker) { visit(w, b, &own) })
 			return own
 		}) {
 			best.improve(direction, p)
@@ -77,10 +104,18 @@ func (s *search) extremum(direction float64) (x, y float64) {
 	}
 	// The ends come first, as they rule out the insides of most cells.
 	pass(func(w *worker, b parallel.Block, best *point) {
+		end := func(i int, y float64) {
+			if corners && i > 0 && i < m.N && direction*y >= direction*best.y {
+				if meeting, ok := noise.Corner(m, i, w.rows.Row(w.row, i-1), w.rows.Row(w.scratch, i), s.Continuous()); ok {
+					y = meeting
+				}
+			}
+			best.improve(direction, point{m.Break(i), y})
+		}
 		for i := b.From; i < b.To; i++ {
 			if left, right := legendre.Ends(w.rows.Row(w.row, i)); direction*left >= direction*best.y || direction*right >= direction*best.y {
-				best.improve(direction, point{m.Break(i), left})
-				best.improve(direction, point{m.Break(i + 1), right})
+				end(i, left)
+				end(i+1, right)
 			}
 		}
 	})

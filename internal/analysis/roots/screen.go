@@ -58,9 +58,12 @@ func screenedExtrema(op string, f *core.Func, direction float64) []point {
 	if job.Check(err); cells == nil {
 		return nil
 	}
-	picked := job.Alloc(len(cells), width)
-	job.Check(job.Engine().Pick(picked, rows.Flat(), cells))
-	values, found := job.Keep(picked).Host(op), make([]point, len(cells))
+	pick := func(cells []int) []float64 {
+		picked := job.Alloc(len(cells), width)
+		job.Check(job.Engine().Pick(picked, rows.Flat(), cells))
+		return job.Keep(picked).Host(op)
+	}
+	values, found := pick(cells), make([]point, len(cells))
 	parallel.For(len(cells), parallel.Grain(16*width*width), func(from, to int) {
 		w := worker{scratch: make([]float64, width)}
 		for k := from; k < to; k++ {
@@ -76,7 +79,38 @@ func screenedExtrema(op string, f *core.Func, direction float64) []point {
 	for k := f.Count(); k < len(cells); k++ {
 		found[cells[k]/m.N].improve(direction, found[k])
 	}
-	return found[:f.Count()]
+	found = found[:f.Count()]
+	f.EachOf(op, settleAll(f, found, pick), func(j int, member *core.Func) { found[j] = searchedExtremum(op, member, direction, withCorners) })
+	return found
+}
+
+// settleAll is [point.settle] for each member's winner, with rows that pick fetches. It returns the members left open.
+func settleAll(f *core.Func, best []point, pick func(cells []int) []float64) (open []int) {
+	m, width := f.Mesh(), f.Width()
+	if width == 1 { // steps have no corners
+		return nil
+	}
+	pairs := slices.Concat(parallel.Map(parallel.NewBlocks(len(best), parallel.Grain(32)), func(b parallel.Block) (pairs []int) {
+		for j := b.From; j < b.To; j++ {
+			if i, ok := innerBreak(m, best[j].x); ok {
+				pairs = append(pairs, j*m.N+i-1, j*m.N+i)
+			}
+		}
+		return pairs
+	})...)
+	if len(pairs) == 0 {
+		return nil
+	}
+	rows := pick(pairs)
+	return slices.Concat(parallel.Map(parallel.NewBlocks(len(pairs)/2, parallel.Grain(32*width)), func(b parallel.Block) (open []int) {
+		for k := b.From; k < b.To; k++ {
+			j, i, both := pairs[2*k+1]/m.N, pairs[2*k+1]%m.N, rows[2*k*width:][:2*width]
+			if !best[j].settle(f, i, both[:width], both[width:]) {
+				open = append(open, j)
+			}
+		}
+		return open
+	})...)
 }
 
 // crossings returns the roots that a GPU can settle, and reports whether it has looked.

@@ -1,6 +1,7 @@
 package roots
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -17,7 +18,12 @@ type blockParts struct {
 	first    int       // the index of its first part among all parts
 	cuts     []float64 // the changes of sign inside cells
 	negative []bool    // for each part
+	bridges  []int     // the parts, one float64 wide, inside which the sign changes
 }
+
+// negligibleShare is the part of the largest coefficient below which a value of the wrong sign is not worth a sliver of a
+// cell, if the rounding of a breakpoint explains it.
+const negligibleShare = 64 * eps
 
 // cutBySign cuts the cells where the function changes sign. It returns the parts of each block, and their total number.
 func (s *search) cutBySign() (byBlock []blockParts, count int) {
@@ -38,8 +44,9 @@ func (s *search) cutBySign() (byBlock []blockParts, count int) {
 		}
 	}
 	estimate := noise.NewFor(&s.Func, s.blocks, rest)
+	negligible := negligibleShare * s.Scale() * min(s.Largest(), math.MaxFloat64)
 	parallel.For(len(rest), 1, func(k, _ int) {
-		s.withNoise(estimate, rest[k], func(w *worker, window *noise.Window) { byBlock[rest[k].Index] = w.cutNoisy(window) })
+		s.withNoise(estimate, rest[k], func(w *worker, window *noise.Window) { byBlock[rest[k].Index] = w.cutNoisy(window, negligible) })
 	})
 	for i := range byBlock {
 		byBlock[i].first = count
@@ -49,22 +56,33 @@ func (s *search) cutBySign() (byBlock []blockParts, count int) {
 }
 
 func (p *blockParts) clone() blockParts {
-	return blockParts{cuts: slices.Clone(p.cuts), negative: slices.Clone(p.negative)}
+	return blockParts{cuts: slices.Clone(p.cuts), negative: slices.Clone(p.negative), bridges: slices.Clone(p.bridges)}
 }
 
 // cutNoisy returns the parts of a window's block.
-func (w *worker) cutNoisy(window *noise.Window) blockParts {
+func (w *worker) cutNoisy(window *noise.Window, negligible float64) blockParts {
 	p := &w.parts
-	p.cuts, p.negative = p.cuts[:0], p.negative[:0]
-	w.eachCell(window, func(i int, left noise.Sign, zeros []zero) {
+	p.cuts, p.negative, p.bridges = p.cuts[:0], p.negative[:0], p.bridges[:0]
+	signs := func(i int) (before, after noise.Sign, mattersBefore bool) {
+		if before, after = window.StoredSigns(i, negligible); before*after != 0 {
+			return before, after, true
+		}
+		likelyBefore, likelyAfter := window.Signs(i)
+		return cmp.Or(before, likelyBefore), cmp.Or(after, likelyAfter), before != 0
+	}
+	_, left, _ := signs(window.From)
+	for i := window.From; i < window.To; i++ {
+		right, next, endMatters := signs(i + 1)
+		zeros := w.solver.cellZeros(window.Row(w.row, i), window.Cell(i), left, right)
 		if left == 0 {
 			left = zeros[0].after
 		}
 		if left == 0 { // the whole cell is within noise of zero, so its mean decides
 			left = noise.SignOf(window.Row(w.scratch, i)[0], 0)
 		}
-		p.add(window.Mesh(), i, left, zeros)
-	})
+		p.add(window.Mesh(), i, left, zeros, endMatters)
+		left = next
+	}
 	return p.clone()
 }
 
@@ -82,23 +100,38 @@ func cutAt(m *mesh.Mesh, i int, t float64) float64 {
 	return math.Float64frombits(bits)
 }
 
-// add appends the parts of cell i, given the sign of the first.
-func (p *blockParts) add(m *mesh.Mesh, i int, left noise.Sign, zeros []zero) {
+// add appends the parts of cell i, given the sign of the first. A change of sign gets a cut, unless it lies in the last
+// float64 step of the cell or another follows within a step. Its step becomes a bridge.
+func (p *blockParts) add(m *mesh.Mesh, i int, left noise.Sign, zeros []zero, endMatters bool) {
 	p.negative = append(p.negative, left < 0)
-	earlierCuts := len(p.cuts)
-	for _, z := range zeros {
-		x, lo, isCut := cutAt(m, i, z.t), m.Break(i), len(p.cuts) > earlierCuts
-		if isCut {
-			lo = p.cuts[len(p.cuts)-1]
+	start, hi := m.Break(i), m.Break(i+1) // of the last part
+	cut := func(x float64, negative bool) {
+		p.cuts, p.negative, start = append(p.cuts, x), append(p.negative, negative), x
+	}
+	bridgeTo := func(x float64) {
+		if before := math.Nextafter(x, math.Inf(-1)); before > start {
+			cut(before, false)
 		}
-		switch {
-		case z.before*z.after >= 0 || x >= m.Break(i+1):
-		case x > lo:
-			p.cuts, p.negative = append(p.cuts, x), append(p.negative, z.after < 0)
-		case isCut: // two changes of sign at one float64 cancel
-			p.cuts, p.negative = p.cuts[:len(p.cuts)-1], p.negative[:len(p.negative)-1]
-		default: // the change rounds to the start of the cell
+		p.bridges = append(p.bridges, len(p.negative)-1)
+	}
+	for k, z := range zeros {
+		if z.before*z.after >= 0 {
+			continue
+		}
+		x := min(cutAt(m, i, z.t), hi)
+		switch crowded := k+1 < len(zeros) && cutAt(m, i, zeros[k+1].t) <= math.Nextafter(x, hi); {
+		case x <= start:
 			p.negative[len(p.negative)-1] = z.after < 0
+		case x == hi:
+			if endMatters {
+				bridgeTo(x)
+			}
+			return
+		case crowded:
+			bridgeTo(x)
+			fallthrough
+		default:
+			cut(x, z.after < 0)
 		}
 	}
 }
