@@ -156,3 +156,51 @@ func TestAJumpKeepsItsLimitsFarFromTheOrigin(t *testing.T) {
 		analysisSame(t, fmt.Sprint("a jump of ", jump), []float64{left, right, most}, []float64{1, 1 + jump, max(1, 1+jump)}, 1e-15)
 	}
 }
+
+// The kinks of two functions often lie within a few floats of each other, or of a sample.
+func TestChainsOfEnvelopesOnNoiseAreAsAtTheOrigin(t *testing.T) {
+	const start, count = 1.7e9, 4000
+	rng := seeded(34)
+	for kind, fit := range zigzagFits {
+		for _, spacing := range []float64{1e-4, 1e-3, 1} {
+			x := breaksBy(count-1, func(i float64) float64 { return start + spacing*i })
+			x0, y := breaksBy(count-1, func(i float64) float64 { return x[int(i)] - start }), randomRows(rng, 2, count-1)
+			chains := func(x []float64) map[string]ppoly.Poly {
+				f, g := ppoly.Must(fit(x, y[0])).Abs(), ppoly.Must(fit(x, y[1])).Abs()
+				return map[string]ppoly.Poly{
+					"upper": f.Maximum(g), "lower": f.Minimum(g), "distance": f.Sub(g).Abs(), "moved": f.Shift(-x[0]),
+					"stacked": ppoly.NewStack(f, g).Func(1), "squared": f.Pow(2),
+				}
+			}
+			far := chains(x)
+			for name, want := range chains(x0) {
+				got, at := far[name], x
+				if name == "moved" {
+					at = x0
+				}
+				name = fmt.Sprint(kind, " ", name, " ", spacing)
+				analysisSame(t, name+": samples", got.Batch(at), want.Batch(x0), 1e-12)
+				if plateaus := got.Plateaus(0); len(plateaus) > 0 {
+					t.Errorf("%s: plateaus at %v", name, plateaus)
+				}
+				// Features a few floats apart may merge, which takes about one in a hundred at the finest spacing.
+				near(t, name+": roots", float64(len(got.Roots())), float64(len(want.Roots())), count/50)
+				near(t, name+": solutions", float64(len(got.Solve(0.33))), float64(len(want.Solve(0.33))), count/50)
+				near(t, name+": peaks", float64(len(got.Peaks())), float64(len(want.Peaks())), count/50)
+			}
+		}
+	}
+}
+
+func TestClippingWhatCrossesItsLimitsWithinOneFloat(t *testing.T) {
+	for _, height := range []float64{1e3, 1e7, 1e9, 1e11} {
+		f := ppoly.Must(spline.Linear([]float64{1.7e9, 1.7e9 + 1, 1.7e9 + 2}, []float64{-height, 2 * height, -3 * height}))
+		level := func(c float64) ppoly.Poly { return f.MulScalar(0).AddScalar(c) }
+		for lo, g := range map[float64]ppoly.Poly{0: f.Abs().Minimum(level(0.7)), -0.5: f.Maximum(level(-0.5)).Minimum(level(0.7))} {
+			_, least := g.Min()
+			if _, most := g.Max(); least < lo-1e-14*height || most > 0.7+1e-14*height || len(g.Plateaus(0)) > 0 {
+				t.Errorf("height %v, clipped to [%v, 0.7]: from %v to %v, and zero on %v", height, lo, least, most, g.Plateaus(0))
+			}
+		}
+	}
+}

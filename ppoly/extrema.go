@@ -4,7 +4,7 @@ import "github.com/piecewisepoly/piecewise/internal/analysis/roots"
 
 // Max returns the largest value y over the bounds, one-sided limits included, and the x where f takes or approaches
 // it. Of values that are equal, to within any error that f inherited, the leftmost wins.
-// If there is no cell, y is 0.
+// At a kink that lies between two float64s, y is the kink's own value. If there is no cell, y is 0.
 func (f Poly) Max() (x, y float64) { return roots.Max("Max", f.core()) }
 
 // Min is like [Poly.Max] for the smallest value.

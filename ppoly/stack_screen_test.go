@@ -53,7 +53,7 @@ func TestScreensGiveTheCPUsAnswers(t *testing.T) {
 			}
 			for name, s := range map[string]ppoly.Stack{
 				"kinks between floats": kinked,
-				"noise": cubic, "tiny": cubic.MulScalar(1e-280), "double roots": cubic.Mul(cubic), "triple roots": cubic.Pow(3), "steps": cubic.D().D().D(),
+				"noise":                cubic, "tiny": cubic.MulScalar(1e-280), "double roots": cubic.Mul(cubic), "triple roots": cubic.Pow(3), "steps": cubic.D().D().D(),
 				"split": ppoly.Must(spline.CubicStack(x, rareZeros)).Upscale(1), "rare zeros": ppoly.Must(spline.PchipStack(x, rareZeros)),
 				"ties and plateaus": ppoly.Must(spline.PchipStack(x, whole)), "lines": ppoly.Must(spline.LinearStack(x, rareZeros)), "wave": ppoly.Must(spline.CubicStack(x, wave)),
 			} {

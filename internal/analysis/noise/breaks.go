@@ -40,13 +40,7 @@ func (e *Estimate) classifyBreaks(b parallel.Block) runSummary {
 	for i := max(b.From, 1); i < b.To; i++ {
 		before, after := w.Cell(i-1), w.Cell(i)
 		if gap := w.gap(i); gap > 2*(after.Noise+after.Inherited+before.Noise+before.Inherited) && gap > w.positionError(i, i-1)+w.positionError(i, i) {
-			switch _, isCorner := w.corner(i, false); {
-			case isCorner:
-			case e.f.Continuous():
-				e.breaks[i] = smallGap
-			default:
-				e.breaks[i] = jump
-			}
+			e.breaks[i] = w.kindOfGap(i)
 		}
 		if ratio := leadRatio(m, i, before.lead, after.lead); math.Abs(math.Abs(ratio)-1) < leadTolerance {
 			e.breaks[i] |= split
@@ -57,3 +51,36 @@ func (e *Estimate) classifyBreaks(b parallel.Block) runSummary {
 	}
 	return w.summariseRuns()
 }
+
+// kindOfGap classifies a gap that is beyond the noise of the cells beside breakpoint i.
+func (w *Window) kindOfGap(i int) breakKind {
+	if w.Continuous() {
+		if w.isMisplaced(i) {
+			return continuous
+		}
+		return smallGap
+	}
+	if _, isCorner := w.corner(i, false); isCorner {
+		return continuous
+	}
+	return jump
+}
+
+// isMisplaced reports whether the gap in a continuous function comes from where breakpoint i lies, and so says nothing of the
+// noise in the values. It does if merging with a neighbour has moved the breakpoint by a few floats, or if the cells meet
+// nearby at a clear angle, as they do when a kink is shifted to where float64 is finer.
+func (w *Window) isMisplaced(i int) bool {
+	const mostMoved, leastAngle = 16 * eps, 1.0 / 16
+	if w.isFaint(i) {
+		return false
+	}
+	m, gap := w.Mesh(), w.gap(i)
+	before, after := m.Width(i-1), m.Width(i)
+	wider := max(before, after)
+	a, b := w.slope(i, i-1)*(wider/before), w.slope(i, i)*(wider/after)
+	steepness, angle := math.Abs(a)+math.Abs(b), math.Abs(a-b)
+	return gap <= steepness*(mostMoved*math.Abs(m.Break(i))/wider) || angle >= leastAngle*steepness && gap <= angle/4
+}
+
+// isFaint reports whether the gap at breakpoint i is so small that taking it for noise does no harm.
+func (w *Window) isFaint(i int) bool { return w.gap(i) <= 0x1p-36*(w.Cell(i-1).Size+w.Cell(i).Size) }

@@ -58,8 +58,13 @@ func Corner(m *mesh.Mesh, i int, before, after []float64, continuous bool) (y fl
 
 func stepBefore(x float64) float64 { return x - math.Nextafter(x, math.Inf(-1)) }
 
-// Corner is the function [Corner] at any breakpoint of a window.
-func (w *Window) Corner(i int) (y float64, ok bool) { return w.corner(i, w.Continuous()) }
+// Corner is the function [Corner] at any breakpoint of a window, unless the gap there is known to be noise.
+func (w *Window) Corner(i int) (y float64, ok bool) {
+	if w.IsJump(i) || w.continuity(i) == smallGap && !w.isFaint(i) {
+		return 0, false
+	}
+	return w.corner(i, w.Continuous())
+}
 
 func (w *Window) corner(i int, continuous bool) (y float64, ok bool) {
 	m, width := w.Mesh(), w.Width()

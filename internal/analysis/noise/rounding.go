@@ -49,6 +49,10 @@ func (w *Window) positionError(i, cell int) float64 {
 	if m.Kind == mesh.Dyadic {
 		return 0
 	}
-	slope := 2 * legendre.EvalDerived(w.Row(w.buffer, cell), 1, float64(i-cell))
-	return math.Abs(slope) * min(2*eps*math.Abs(m.Break(i))/m.Width(cell), 1.0/64)
+	return math.Abs(w.slope(i, cell)) * min(2*eps*math.Abs(m.Break(i))/m.Width(cell), 1.0/64)
+}
+
+// slope returns that of a cell at breakpoint i, times the cell's width.
+func (w *Window) slope(i, cell int) float64 {
+	return 2 * legendre.EvalDerived(w.Row(w.buffer, cell), 1, float64(i-cell))
 }

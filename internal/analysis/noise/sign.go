@@ -40,7 +40,8 @@ func (w *Window) Signs(i int) (before, after Sign) {
 		if a.withinInherited() || b.withinInherited() { // but such a cell counts as zero up to its ends
 			return 0, 0
 		}
-		if y, ok := w.corner(i, false); ok && y == 0 {
+		y, isCorner := w.Corner(i)
+		if isCorner && math.Abs(y) <= w.gap(i)/64 { // moving the function has bent its cells a little
 			return 0, 0
 		}
 		// A cell with no float64 inside may pass over a root, and then tells nothing of the slope.
@@ -48,6 +49,9 @@ func (w *Window) Signs(i int) (before, after Sign) {
 			better = i - 1
 		}
 		both := w.signAt(i, better, max(a.Noise-a.Inherited, b.Noise-b.Inherited))
+		if isCorner && both != 0 {
+			both = SignOf(y, 0)
+		}
 		return both, both
 	}
 	if i > 0 {

@@ -43,3 +43,10 @@ func (w *Window) gap(i int) float64 { return math.Abs(w.Cell(i).Left - w.Cell(i-
 
 // finalRange returns the cells [from, to) whose noise the window makes final.
 func (w *Window) finalRange() (from, to int) { return max(w.From-1, 0), min(w.To+1, w.Mesh().N) }
+
+// LimitNoise lowers the noise of the window's cells to at most a level.
+func (w *Window) LimitNoise(level float64) {
+	for k := range w.cells {
+		w.cells[k].Noise = min(w.cells[k].Noise, level)
+	}
+}

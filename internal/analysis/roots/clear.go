@@ -64,7 +64,7 @@ func (w *worker) cutClear(s *search, b parallel.Block, clearance float64) bool {
 			if !ok {
 				return false
 			}
-			p.add(m, b.From+k, noise.SignOf(left, 0), zeros, true)
+			p.add(m, b.From+k, noise.SignOf(left, 0), zeros)
 			continue
 		}
 		// A cut and a second part are written in any case, and kept if there is a root.

@@ -72,7 +72,8 @@ func (b *blockClusters) find(w *worker, window *noise.Window, blank zeroSet) {
 			}
 			here.noisyLeft = noisy && noise.SignOf(c.Left, c.Noise) == 0
 			here.noisyRight = noisy && noise.SignOf(c.Right, c.Noise) == 0
-			if z.before == 0 && z.after == 0 {
+			// In a cell of a few floats, rounding the breakpoints may explain both ends, and that is no plateau.
+			if z.before == 0 && z.after == 0 && (noisy || m.Width(i) > 64*eps*math.Abs(here.x)) {
 				here.from, here.to = i, i+1
 			}
 			b.add(&here, nearZero && (noisy || z.before == 0))

@@ -59,15 +59,16 @@ func (s *search) envelope(op string, f, q *core.Func, direction float64) core.Fu
 		room, found := rooms.Get(), &byBlock[b.Index]
 		defer rooms.Put(room)
 		from, to := found.first, found.first+len(found.negative)
-		rows := first.Rows(from, to, &room[0])
+		beyond := min(to+1, count) // a bridge may end where the next part starts
+		rows := first.Rows(from, beyond, &room[0])
 		operands, weights := [2][]float64{rows, rows}, [2]float64{1, -1}
 		if second != nil {
-			operands[1], weights[1] = second.Rows(from, to, &room[1]), 1
+			operands[1], weights[1] = second.Rows(from, beyond, &room[1]), 1
 		}
 		dst := engine.Rows{Host: values[from*width : to*width], Len: to - from, Width: width}
 		choose(dst.Host, found.negative, direction == downward, &operands, &weights)
-		for _, i := range found.bridges {
-			bridge(dst.Host[i*width:][:width], operands[0][i*width:], operands[1][i*width:], weights[1], direction)
+		for _, b := range found.bridges {
+			b.write(dst.Host, width, &operands, weights[1], direction)
 		}
 		return device.Job{Op: op}.Largest(dst) // while they are in cache
 	})
@@ -93,12 +94,17 @@ func choose(dst []float64, negative []bool, lower bool, operands *[2][]float64, 
 	}
 }
 
-// bridge sets dst to the line that joins the envelope of two rows at the ends of their cell, which has no float64 inside.
-// The second row has a weight.
-func bridge(dst, first, second []float64, weight, direction float64) {
-	a0, a1 := legendre.Ends(first[:len(dst)])
-	b0, b1 := legendre.Ends(second[:len(dst)])
-	half := func(a, b float64) float64 { return direction * max(direction*a, direction*weight*b) / 2 }
-	clear(dst)
-	dst[0], dst[1] = half(a1, b1)+half(a0, b0), half(a1, b1)-half(a0, b0)
+// write sets the bridge's row among dst, from the envelope of the operands at its ends. The second operand has a weight.
+func (b bridge) write(dst []float64, width int, operands *[2][]float64, weight, direction float64) {
+	halfAt := func(part int, t float64) float64 {
+		first, second := legendre.Eval(operands[0][part*width:][:width], t), weight*legendre.Eval(operands[1][part*width:][:width], t)
+		return direction * max(direction*first, direction*second) / 2
+	}
+	left, right := halfAt(b.part, 0), halfAt(b.part, 1)
+	if !b.open {
+		right = halfAt(b.part+1, 0)
+	}
+	row := dst[b.part*width:][:width]
+	clear(row)
+	row[0], row[1] = right+left, right-left
 }

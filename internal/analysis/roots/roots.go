@@ -7,6 +7,7 @@ import (
 	"github.com/piecewisepoly/piecewise/internal/analysis/noise"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
 	"github.com/piecewisepoly/piecewise/internal/core"
+	"github.com/piecewisepoly/piecewise/internal/mesh"
 )
 
 // Solve returns the isolated points where f = level, in order.
@@ -93,12 +94,16 @@ func (z *zeroSet) add(c *cluster) {
 	}
 }
 
-// addRoot skips a root that rounds to the one before it. Around a very flat root, rounding x makes an approximation
-// noisy, and it can touch zero several times within some thousands of floats. Those are one root too.
+// addRoot skips a root that rounds to the one before it, or that a rounded breakpoint beside that one repeats. Around a very
+// flat root, rounding x makes an approximation noisy, and it can touch zero several times within some thousands of floats.
+// Those are one root too.
 func (z *zeroSet) addRoot(x float64) {
-	gap := 0.0
-	if m := z.f.Mesh(); z.f.Inexact() {
+	m, gap := z.f.Mesh(), 0.0
+	if z.f.Inexact() {
 		gap = min(0x1p-38*math.Abs(x), pointShare*(m.Hi-m.Lo))
+	}
+	if n := len(z.roots); n > 0 && x-z.roots[n-1] <= eps*math.Abs(x) && m.Kind != mesh.Dyadic && m.Break(m.Find(x)) == x {
+		return
 	}
 	if len(z.roots) == 0 || x > z.roots[len(z.roots)-1]+gap {
 		z.roots = append(z.roots, x)
