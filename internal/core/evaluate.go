@@ -25,23 +25,6 @@ func (f *Func) At(op string, x float64, outside engine.Outside) float64 {
 	return legendre.Eval(f.ReadRow(op, cell), t)
 }
 
-// Limits returns a single function's one-sided limits at x.
-func (f *Func) Limits(op string, x float64) (left, right float64) {
-	m, value := &f.mesh, f.At(op, x, f.outside)
-	if m.N == 0 || !(x >= m.Lo && x <= m.Hi) {
-		return value, value
-	}
-	switch cell, _ := m.Locate(x); x {
-	case m.Lo:
-		return f.At(op, math.Inf(-1), f.outside), value
-	case m.Hi:
-		return value, f.At(op, math.Inf(1), f.outside)
-	case m.Break(cell):
-		return legendre.Eval(f.ReadRow(op, cell-1), 1), value
-	}
-	return value, value
-}
-
 // DerivativeAt returns a single function's derivative of order n at x, from the cell that holds x.
 func (f *Func) DerivativeAt(op string, n int, x float64) float64 {
 	m := &f.mesh

@@ -172,14 +172,3 @@ func (f *fringe) paired(g *fringe, combine func(x, y float64) float64) *fringe {
 	}
 	return result.closed()
 }
-
-// changes returns the levels at which a strand has a new place: its first few, and then one in a stride.
-func (s *strand) changes(stride int) (found []int) {
-	const few = 4
-	for j := s.first(); j < levels; j++ {
-		if n := len(found); n == 0 || s[j] != s[found[n-1]] && (n < few || j >= found[n-1]+stride) {
-			found = append(found, j)
-		}
-	}
-	return found
-}

@@ -94,3 +94,14 @@ func (s *strand) through(g func(float64) float64) strand {
 	}
 	return image
 }
+
+// changes returns the levels at which a strand has a new place: its first few, and then one in a stride.
+func (s *strand) changes(stride int) (found []int) {
+	const few = 4
+	for j := s.first(); j < levels; j++ {
+		if n := len(found); n == 0 || s[j] != s[found[n-1]] && (n < few || j >= found[n-1]+stride) {
+			found = append(found, j)
+		}
+	}
+	return found
+}

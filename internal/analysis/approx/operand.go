@@ -32,12 +32,12 @@ func (o operand) noise(cell int) (sum float64) {
 }
 
 // blur bounds how far a cell's values move in one float64 step of x. A cut at a root may miss it by that much.
-func (o operand) blur(cell int) (sum float64) {
-	for k, c := range o.Row(cell) {
-		sum += float64(k*(k+1)) * math.Abs(c)
+func (o operand) blur(cell int) float64 {
+	row, lo, hi := o.Row(cell), o.Mesh().Break(cell), o.Mesh().Break(cell+1)
+	if len(row) == 1 {
+		return 0
 	}
-	lo, hi := o.Mesh().Break(cell), o.Mesh().Break(cell+1)
-	return sum * (eps * max(-lo, hi) / (hi - lo))
+	return 2 * (math.Abs(row[1]) + legendre.SlopeVariation(row)) * (eps * max(-lo, hi) / (hi - lo))
 }
 
 // Compose approximates g(f(x)). The problem's mesh refines f's.

@@ -65,10 +65,11 @@ func (w *worker) criticalPoints(window *noise.Window, buffer []criticalPoint) []
 	for i := window.From; i < window.To; i++ {
 		c := window.Cell(i)
 		start := criticalPoint{point{m.Break(i), c.Left}, c.Noise, true, c.Inherited > 0}
-		if !window.IsJump(i) {
-			if y, ok := window.Corner(i); ok {
-				start.y = y
-			} else if before := window.Cell(i - 1); before.Noise < c.Noise { // both cells give the value, so take it from the less noisy
+		if y, ok := window.Corner(i); ok {
+			start.y = y
+		} else if !window.IsJump(i) {
+			// Both cells give the value here, so take it from the less noisy.
+			if before := window.Cell(i - 1); before.Noise < c.Noise {
 				start.y, start.noise = before.Right, before.Noise
 			}
 		}
