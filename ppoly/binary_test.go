@@ -46,6 +46,7 @@ func TestBinaryChecksWhatTheChecksumCovers(t *testing.T) {
 		{"dyadic", 8, uint32(0), "version 0"},
 		{"dyadic", 72, int32(3), "meaning 3"},
 		{"dyadic", 76, int32(257), "continuity 257"},
+		{"dyadic", 78, int16(2), "cuts is 2"},
 		{"dyadic", 80, int64(-1), "header announces"},
 		{"dyadic", 80, int64(1<<61 + 1), "header announces"},
 		{"inherited", 192, bits(5), "inherited error runs from 5"},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -148,14 +149,52 @@ func TestARootBesideABreakpointLeavesNothingNegative(t *testing.T) {
 	}
 }
 
+// The smaller of these jumps are below the change over one float64 step, and look just like the gap at a cut.
 func TestAJumpKeepsItsLimitsFarFromTheOrigin(t *testing.T) {
-	for _, jump := range []float64{-1, -0.01, 0.01, 1} {
-		f := ppoly.Must(ppoly.FromBreaks([]float64{1.7e9, 1.7e9 + 0.001, 1.7e9 + 0.002}, [][]float64{{0, 1}, {1 + jump, -1}}))
-		left, right := f.Limits(1.7e9 + 0.001)
-		_, most := f.Max()
-		analysisSame(t, fmt.Sprint("a jump of ", jump), []float64{left, right, most}, []float64{1, 1 + jump, max(1, 1+jump)}, 1e-15)
+	for _, start := range []float64{1e3, 1.7e9} {
+		for _, width := range []float64{1e-4, 1e-3, 0.1} {
+			for _, jump := range []float64{-1, -0.01, -1e-3, -1e-6, -1e-10, 1e-10, 1e-6, 1e-3, 0.01, 1} {
+				f := ppoly.Must(ppoly.FromBreaks([]float64{start, start + width, start + 2*width}, [][]float64{{0, 1}, {1 + jump, -0.5}}))
+				for name, g := range map[string]ppoly.Poly{"as given": f, "with nothing to cut": f.AddScalar(1).Abs().AddScalar(-1), "stored": throughFile(t, f, "f.ppoly")} {
+					left, right := g.Limits(start + width)
+					_, most := g.Max()
+					analysisSame(t, fmt.Sprint(name, []float64{start, width, jump}), []float64{left, right, most}, []float64{1, 1 + jump, max(1, 1+jump)}, 1e-15)
+				}
+			}
+		}
 	}
 }
+
+func throughFile(t *testing.T, f ppoly.Poly, name string) ppoly.Poly {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := f.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	return ppoly.Must(ppoly.Load(path))
+}
+
+func TestKinksBetweenFloatsSurviveOperationsAndFiles(t *testing.T) {
+	fit, _ := zigzag(seeded(35), zigzagFits["cubics"], 1.7e9, 1e-3, 6)
+	lo, hi := fit.Bounds()
+	one := ppoly.Box(lo, hi)
+	for kind, f := range map[string]ppoly.Poly{"a fit": fit, "plain rows": ppoly.Must(ppoly.FromBreaksLegendre(fit.Breaks(), fit.Legendre()))} {
+		size := f.Abs()
+		stack := ppoly.NewStack(size, size)
+		for name, g := range map[string]ppoly.Poly{
+			"sum": size.Add(ppoly.Box(lo-1, hi+1)).AddScalar(-1), "product": one.Mul(size), "combination": ppoly.Combine([]float64{1, 2}, []ppoly.Poly{size, size}),
+			"power": size.AddScalar(1).Pow(3).AddScalar(-1), "restricted": size.Restrict(lo+1e-4, hi-1e-4), "moved": size.Shift(64).T(-32), "scaled": size.S(2),
+			"zero outside": size.ZeroOutside(), "trimmed": firstOf(size.Trim(0)), "clipped": size.Minimum(one), "member": stack.Func(1), "mean": stack.Mean(),
+			"composed": size.Exp().AddScalar(-1), "divided": ppoly.Must(size.Div(one)), "refitted": size.Refit(),
+			"binary": throughFile(t, size, "f.ppoly"), "JSON": throughFile(t, size, "f.json"), "archive": throughFile(t, size, "f.npz"),
+		} {
+			_, least := g.Min()
+			near(t, kind+", "+name, least, 0, 1e-12)
+		}
+	}
+}
+
+func firstOf(f ppoly.Poly, _ float64) ppoly.Poly { return f }
 
 // The kinks of two functions often lie within a few floats of each other, or of a sample.
 func TestChainsOfEnvelopesOnNoiseAreAsAtTheOrigin(t *testing.T) {

@@ -58,7 +58,7 @@ func (f *Func) Components(op string, k int) (modes Func, variances []float64, sc
 		floats.Div(vector, factors)
 		floats.Scale(lengthScale, vector)
 	}
-	return Computed(op, f.mesh, vectors, f.Width()).WithOutside(OutsideOf(f)).WithContinuity(continuity), variances, scores
+	return Computed(op, f.mesh, vectors, f.Width()).WithOutside(OutsideOf(f)).WithContinuity(continuity).WithCuts(f.hasCuts), variances, scores
 }
 
 // leadingSign returns the sign of the first entry that is about the largest, which rounding does not change.

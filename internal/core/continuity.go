@@ -33,3 +33,13 @@ func (f *Func) ContinuityOn(m *mesh.Mesh) int {
 	}
 	return f.Continuity()
 }
+
+// HasCuts reports whether a breakpoint of f may stand for a kink that lies between two float64s, as those from Abs do.
+// The gap that this leaves looks just like a small jump.
+func (f *Func) HasCuts() bool { return f.hasCuts }
+
+// WithCuts returns f with the given answer to HasCuts.
+func (f Func) WithCuts(has bool) Func {
+	f.hasCuts = has
+	return f
+}

@@ -15,8 +15,8 @@ import (
 // Func is one or more piecewise polynomials, its members, on one mesh and of one degree. It is immutable.
 // Its Legendre coefficients are stored as [member][cell][coefficient]. The zero value is one member with no cells.
 //
-// It also has three traits: what it is outside its bounds, how continuous it is known to be, and what error it has
-// inherited. Every operation sets those of its result.
+// It also has traits: what it is outside its bounds, how continuous it is known to be, whether it has cuts, and what error
+// it has inherited. Every operation sets those of its result.
 //
 // Operations act on each member. Where there are two operands, one with a single member meets every member of the other.
 type Func struct {
@@ -28,6 +28,7 @@ type Func struct {
 	data       *device.Data // nil if there is no cell
 	bound      float64
 	continuity int16
+	hasCuts    bool
 	outside    engine.Outside
 	inherited  *heritage // nil if f is exact
 }

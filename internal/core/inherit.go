@@ -54,7 +54,7 @@ func (f *Func) inherit(e *inherited.Error) {
 // Like returns f as a result of algebra on the operand: with its meaning outside, its continuity and its inherited error.
 func (f Func) Like(operand *Func) Func {
 	f.outside, f.inherited = OutsideOf(operand), operand.inherited
-	f.continuity = int16(operand.ContinuityOn(&f.mesh))
+	f.continuity, f.hasCuts = int16(operand.ContinuityOn(&f.mesh)), operand.hasCuts
 	if f.inherited != nil && (f.mesh.Lo > operand.mesh.Lo || f.mesh.Hi < operand.mesh.Hi) {
 		return f.WithInherited(operand.Inherited())
 	}

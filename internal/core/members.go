@@ -208,7 +208,7 @@ func Join(op string, parts []*Func) Func {
 	}
 	g.outside, g.continuity = outsideOfMembers(op, &target, parts, starts), Smooth
 	for _, f := range parts {
-		g.continuity = min(g.continuity, int16(f.ContinuityOn(&target)))
+		g.continuity, g.hasCuts = min(g.continuity, int16(f.ContinuityOn(&target))), g.hasCuts || f.hasCuts
 	}
 	if slices.ContainsFunc(parts, func(f *Func) bool { return f.inherited != nil }) {
 		errors := make([]*inherited.Error, 0, count)

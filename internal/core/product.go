@@ -43,7 +43,7 @@ func (f *Func) mulOn(op string, target mesh.Mesh, q *Func) Func {
 	job := device.Start(op, work(count, target.N, (pairs+1)/2), f.data, q.data)
 	dst := alloc(job, count, target.N, degree+1)
 	eachBatch(job, &target, f, q, func(part batch, a, b engine.Operand) { multiply(job, part.of(dst), a, b) })
-	g := result(job, target, dst, float64(pairs)*f.refinedBound()*q.refinedBound())
+	g := result(job, target, dst, float64(pairs)*f.refinedBound()*q.refinedBound()).WithCuts(f.hasCuts || q.hasCuts)
 	g.outside, g.continuity = OutsideOf(f, q), int16(min(f.ContinuityOn(&target), q.ContinuityOn(&target)))
 	if f.inherited != nil || q.inherited != nil {
 		return g.WithInherited(g.inheritedByMul(op, f, q))

@@ -2,6 +2,7 @@ package core
 
 import (
 	"math"
+	"slices"
 
 	"github.com/piecewisepoly/piecewise/internal/base/fault"
 	"github.com/piecewisepoly/piecewise/internal/base/parallel"
@@ -80,7 +81,7 @@ func sum(op string, target mesh.Mesh, degree int, weights []float64, terms []*Fu
 	for _, f := range terms {
 		continuity, exact = min(continuity, f.ContinuityOn(&target)), exact && f.inherited == nil
 	}
-	g := sumByHalves(op, target, degree, weights, terms)
+	g := sumByHalves(op, target, degree, weights, terms).WithCuts(slices.ContainsFunc(terms, (*Func).HasCuts))
 	if g.outside, g.continuity = outside, int16(continuity); !exact {
 		g.inherit(g.inheritedBySum(op, weights, terms))
 	}

@@ -54,7 +54,7 @@ func (f *Func) Stretch(op string, s float64) Func {
 		mirror, err := f.mesh.Map(func(x float64) float64 { return -x }, -1) // exact, so no cell collapses
 		fault.Check(op, err)
 		g, s = f.stencil(op, mirror.Mesh, f.Width(), 0, 1, engine.Stencil{Table: legendre.Reflect(f.Width()), Cells: 1, Reverse: true}), -s
-		g = g.WithOutside(f.outside).WithContinuity(f.Continuity()).WithInherited(f.Inherited().Moved(0, -1))
+		g = g.WithOutside(f.outside).WithContinuity(f.Continuity()).WithCuts(f.hasCuts).WithInherited(f.Inherited().Moved(0, -1))
 	}
 	m, err := g.mesh.Map(func(x float64) float64 { return float64(x * s) }, s)
 	return g.movedTo(op, m, err, 0, s)
@@ -66,7 +66,7 @@ const maxCollapsedShare = 0x1p-10
 // movedTo returns f moved to the image of its mesh under x ↦ shift + slope·x.
 func (f *Func) movedTo(op string, image mesh.Image, err error, shift, slope float64) Func {
 	fault.Check(op, err)
-	return f.rowsOn(op, image).WithOutside(OutsideOf(f)).WithContinuity(f.Continuity()).WithInherited(f.Inherited().Moved(shift, slope))
+	return f.rowsOn(op, image).WithOutside(OutsideOf(f)).WithContinuity(f.Continuity()).WithCuts(f.hasCuts).WithInherited(f.Inherited().Moved(shift, slope))
 }
 
 // rowsOn returns f's rows on the image of its mesh. Cells that rounding has collapsed, such as the narrowest beside a

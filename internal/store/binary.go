@@ -43,8 +43,9 @@ type binaryHeader struct {
 
 // binaryTraits follows the header from version 2 on.
 type binaryTraits struct {
-	Outside, Continuity int32
-	Pieces              int64
+	Outside          int32
+	Continuity, Cuts int16
+	Pieces           int64
 }
 
 // binaryCounts follows the traits in version 3.
@@ -120,7 +121,10 @@ func writeChecked(w io.Writer, version Version, frame []any, lists ...[]float64)
 func frameOf(f *core.Func) (h binaryFrame, breaks, errors []float64) {
 	header, breaks := headerOf(f.Mesh(), f.Degree())
 	h = binaryFrame{header,
-		binaryTraits{Outside: int32(outsideCode(f.Outside())), Continuity: int32(f.Continuity())}, binaryCounts{Count: int64(f.Count())}}
+		binaryTraits{Outside: int32(outsideCode(f.Outside())), Continuity: int16(f.Continuity())}, binaryCounts{Count: int64(f.Count())}}
+	if f.HasCuts() {
+		h.Cuts = 1
+	}
 	for _, e := range f.InheritedEach() {
 		errors = appendErrorValues(append(errors, float64(piecesOf(e))), e)
 	}
@@ -230,7 +234,7 @@ func decodeBinary(r io.Reader, size int) (core.Func, error) {
 		f = f.WithCount(int(h.Count)).WithInheritedEach(each)
 	}
 	// No release writes a function beyond the limits, so that too is damage.
-	return f.WithOutside(outsides[h.Outside]).WithContinuity(int(h.Continuity)), asDamaged(err, fault.Invalid, fault.TooLarge)
+	return f.WithOutside(outsides[h.Outside]).WithContinuity(int(h.Continuity)).WithCuts(h.Cuts == 1), asDamaged(err, fault.Invalid, fault.TooLarge)
 }
 
 // readBinary checks the frame, and returns the header and exactly the values that it announces.
@@ -266,7 +270,10 @@ func openBinary(r *binaryReader) (h binaryFrame, err error) {
 		return h, fault.Cause(fault.Damaged, "the header announces %d cells of degree %d, which need %.0f bytes, but there are %d",
 			h.Count*h.Cells, h.Degree, 8*values, r.left)
 	}
-	return h, checkTraitCodes(h.Outside, h.Continuity)
+	if h.Cuts != 0 && h.Cuts != 1 {
+		return h, fault.Cause(fault.Damaged, "the flag for cuts is %d, not 0 or 1", h.Cuts)
+	}
+	return h, checkTraitCodes(h.Outside, int32(h.Continuity))
 }
 
 func checkTraitCodes(outside, continuity int32) error {

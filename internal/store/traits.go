@@ -14,10 +14,11 @@ import (
 )
 
 // traits is what version 2 of each form adds to the mesh and the rows: the meaning outside the bounds, the
-// known continuity and the inherited error. This is its shape in JSON, and in the comment of an .npz archive.
+// known continuity, the cuts and the inherited error. This is its shape in JSON, and in the comment of an .npz archive.
 type traits struct {
 	Outside    *string
 	Continuity int
+	Cuts       bool
 	Inherited  *jsonErrors
 	// In version 3, members may have errors of their own instead.
 	InheritedEach []*jsonErrors
@@ -48,6 +49,9 @@ func codeOf(member, name string, names []string) (int, error) {
 // appendTraits appends the members of a JSON object, with so much space between them.
 func appendTraits(text []byte, f *core.Func, space string) []byte {
 	text = fmt.Appendf(text, `"outside": %q,%s"continuity": %d`, outsideNames[outsideCode(f.Outside())], space, f.Continuity())
+	if f.HasCuts() {
+		text = append(text, ","+space+`"cuts": true`...)
+	}
 	if each := f.InheritedEach(); each != nil {
 		separator := "," + space + `"inheritedEach": [`
 		for _, e := range each {
@@ -100,7 +104,7 @@ func (t *traits) applied(f core.Func) (core.Func, error) {
 			return f, err
 		}
 	}
-	return f.WithContinuity(t.Continuity).WithInheritedEach(errors), nil
+	return f.WithContinuity(t.Continuity).WithCuts(t.Cuts).WithInheritedEach(errors), nil
 }
 
 func (e *jsonErrors) checked() (*inherited.Error, error) {

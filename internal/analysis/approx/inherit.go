@@ -17,7 +17,7 @@ func (o operand) uncertainty(cell int) float64 {
 // passOn returns the result with the operand's error added to its own. gain is the factor by which a change
 // in the operand changes the result, at x in one of the operand's cells.
 func (o operand) passOn(result core.Func, gain func(cell int, x float64) float64) core.Func {
-	e := o.Inherited()
+	e, result := o.Inherited(), result.WithCuts(result.HasCuts() || o.HasCuts())
 	if e == nil && result.Len() == o.Len() { // no cell was cut, so the gain is even, and the fit has seen the rounding
 		return result
 	}

@@ -21,13 +21,14 @@ type Func struct {
 	scale      float64
 	inherited  *inherited.Error
 	continuous bool
+	hasCuts    bool
 }
 
 // MinusLevel returns f − level. It panics if the level is not finite.
 func MinusLevel(op string, f *core.Func, level float64) Func {
 	finite.Argument(op, "the value", level)
 	return Func{f: f.ViewOn(op, f.Mesh(), f.Width()), level: level, scale: safeScale(max(f.Bound(), math.Abs(level))),
-		inherited: f.Inherited(), continuous: f.Continuity() > 0}
+		inherited: f.Inherited(), continuous: f.Continuity() > 0, hasCuts: f.HasCuts()}
 }
 
 // Of returns f − q across both supports.
@@ -35,7 +36,7 @@ func Of(op string, f, q *core.Func) Func {
 	target, width := f.MeshWith(op, q, mesh.Span), max(f.Width(), q.Width())
 	fault.Check(op, limit.Values(target.N, width))
 	d := Func{f: f.ViewOn(op, &target, width), q: q.ViewOn(op, &target, width), inherited: inherited.Sum(f.Inherited(), q.Inherited())}
-	d.continuous = min(f.ContinuityOn(&target), q.ContinuityOn(&target)) > 0
+	d.continuous, d.hasCuts = min(f.ContinuityOn(&target), q.ContinuityOn(&target)) > 0, f.HasCuts() || q.HasCuts()
 	d.scale = safeScale(max(d.f.Bound(), d.q.Bound()))
 	return d
 }
@@ -79,6 +80,9 @@ func (d *Func) Inherited(cell int) float64 {
 
 // Continuous reports whether the operands are known to have no jump between the bounds.
 func (d *Func) Continuous() bool { return d.continuous }
+
+// HasCuts reports whether an operand has: see [core.Func.HasCuts].
+func (d *Func) HasCuts() bool { return d.hasCuts }
 
 // Inexact reports whether an operand has inherited an error.
 func (d *Func) Inexact() bool { return d.inherited != nil }

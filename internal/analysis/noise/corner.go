@@ -8,7 +8,7 @@ import (
 )
 
 // A kink between two float64s has its breakpoint at the second. The cell on the left then runs on past the kink, and ends
-// at a value that the function never takes.
+// at a value that the function never takes. A small jump can look the same, so ask only of a function that has cuts.
 
 // Corner reports whether that is what leaves a gap between the rows beside the inner breakpoint i, and returns the value at
 // which they meet. They may meet anywhere in the two cells if the function is known to be continuous, since moving it keeps
@@ -68,7 +68,7 @@ func (w *Window) Corner(i int) (y float64, ok bool) {
 
 func (w *Window) corner(i int, continuous bool) (y float64, ok bool) {
 	m, width := w.Mesh(), w.Width()
-	if i == 0 || i == m.N {
+	if !w.HasCuts() || i == 0 || i == m.N {
 		return 0, false
 	}
 	// Most gaps are mere rounding, or more than any slope that the cells can have would explain.

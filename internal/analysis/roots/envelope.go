@@ -20,7 +20,8 @@ import (
 
 // Abs returns |f|, with a new breakpoint wherever f changes sign inside a cell.
 func Abs(op string, f *core.Func) core.Func {
-	return newSearch(difference.MinusLevel(op, f, 0).AsStored()).envelope(op, f, nil, upward).Like(f).WithContinuity(min(f.ContinuityOn(f.Mesh()), 1))
+	g := newSearch(difference.MinusLevel(op, f, 0).AsStored()).envelope(op, f, nil, upward)
+	return g.Like(f).WithContinuity(min(f.ContinuityOn(f.Mesh()), 1)).WithCuts(g.HasCuts())
 }
 
 // Maximum returns max(f, q) across both supports, with a new breakpoint wherever they cross inside a cell.
@@ -75,7 +76,7 @@ func (s *search) envelope(op string, f, q *core.Func, direction float64) core.Fu
 	if count == 0 {
 		return core.Computed(op, target, values, width)
 	}
-	return core.FromData(op, target, device.FromHost(values, width), width, slices.Max(bounds))
+	return core.FromData(op, target, device.FromHost(values, width), width, slices.Max(bounds)).WithCuts(s.HasCuts() || count > s.Mesh().N)
 }
 
 // choose sets each row of dst to the first operand's, times its weight, where negative equals lower, and elsewhere to the

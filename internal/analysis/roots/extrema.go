@@ -37,7 +37,7 @@ func computedExtremum(op string, f *core.Func, direction float64) point {
 		return best[0]
 	}
 	best := searchedExtremum(op, f, direction, asStored)
-	if i, ok := innerBreak(f.Mesh(), best.x); ok && !best.settle(f, i, f.Row(i-1), f.Row(i)) {
+	if i, ok := innerBreak(f.Mesh(), best.x); ok && f.HasCuts() && !best.settle(f, i, f.Row(i-1), f.Row(i)) {
 		return searchedExtremum(op, f, direction, withCorners)
 	}
 	return best
@@ -55,7 +55,7 @@ func searchedExtremum(op string, f *core.Func, direction float64, corners bool) 
 // settle takes a winner at breakpoint i, between two rows, back to its corner if it has one. It reports false if that is so
 // far that another point may now win.
 func (best *point) settle(f *core.Func, i int, before, after []float64) bool {
-	const tie = 0x1p-36 // above the gaps that rounding leaves in a spline's derivatives
+	const tie = 0x1p-36 // the overshoot of a cut among many cells near the origin, which is not worth a second search
 	y, ok := noise.Corner(f.Mesh(), i, before, after, f.Continuity() > 0)
 	if !ok {
 		return true

@@ -15,9 +15,12 @@ func Limits(op string, f *core.Func, x float64) (left, right float64) {
 	switch i, isInner := innerBreak(m, x); {
 	case isInner:
 		before := f.ReadRow(op, i-1)
-		if _, isCorner := noise.Corner(m, i, before, f.ReadRow(op, i), false); !isCorner {
-			return legendre.Eval(before, 1), value
+		if f.HasCuts() {
+			if _, isCorner := noise.Corner(m, i, before, f.ReadRow(op, i), false); isCorner {
+				break
+			}
 		}
+		return legendre.Eval(before, 1), value
 	case m.N == 0:
 	case x == m.Lo:
 		return f.At(op, math.Inf(-1), f.Outside()), value

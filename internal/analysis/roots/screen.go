@@ -87,7 +87,7 @@ func screenedExtrema(op string, f *core.Func, direction float64) []point {
 // settleAll is [point.settle] for each member's winner, with rows that pick fetches. It returns the members left open.
 func settleAll(f *core.Func, best []point, pick func(cells []int) []float64) (open []int) {
 	m, width := f.Mesh(), f.Width()
-	if width == 1 { // steps have no corners
+	if !f.HasCuts() {
 		return nil
 	}
 	pairs := slices.Concat(parallel.Map(parallel.NewBlocks(len(best), parallel.Grain(32)), func(b parallel.Block) (pairs []int) {
@@ -199,7 +199,7 @@ func rootsIn(op string, f *core.Func, level float64, from, to int) ([]float64, b
 	first, last := max(from-reach, 0), min(to+reach, m.N)
 	rows := make([]float64, (last-first)*width)
 	f.Data().Read(op, rows, first*width)
-	near := core.Computed(op, m.Slice(first, last), rows, width).WithContinuity(f.Continuity())
+	near := core.Computed(op, m.Slice(first, last), rows, width).WithContinuity(f.Continuity()).WithCuts(f.HasCuts())
 	s := newSearch(difference.MinusLevel(op, &near, level))
 	estimate := s.estimateNoise()
 	for i := 1; i < near.Len(); i++ {
