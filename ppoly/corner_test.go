@@ -243,3 +243,15 @@ func TestClippingWhatCrossesItsLimitsWithinOneFloat(t *testing.T) {
 		}
 	}
 }
+
+func TestKinksAFewFloatsApartStayApart(t *testing.T) {
+	x := []float64{1.7e9, 1.7e9 + 0.001}
+	f := ppoly.Must(spline.Linear(x, []float64{1, -1.0001})).Abs()
+	for end := 2.003; end < 2.03; end += 0.001 {
+		g := ppoly.Must(spline.Linear(x, []float64{2, -end})).Abs()
+		_, least := f.Add(g).Min()
+		near(t, fmt.Sprint("the least sum, to ", end), least, 1-2.0001*2/(2+end), 1e-14) // f at the root of g
+		_, least = f.Minimum(g).Min()
+		near(t, fmt.Sprint("the least minimum, to ", end), least, 0, 1e-14)
+	}
+}

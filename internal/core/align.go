@@ -20,7 +20,9 @@ func (f *Func) MeshWith(op string, q *Func, extent mesh.Extent) mesh.Mesh {
 
 func leewayOf(operands ...*Func) mesh.Leeway {
 	fitted := OutsideOf(operands...) == engine.Unknown
-	return mesh.Leeway{AtEnds: fitted, Inside: fitted && !slices.ContainsFunc(operands, func(f *Func) bool { return f.ContinuityOn(&f.mesh) == 0 })}
+	continuous := !slices.ContainsFunc(operands, func(f *Func) bool { return f.ContinuityOn(&f.mesh) == 0 })
+	// Between two roundings of one jump there would be a spike, but a sliver of a continuous function does no harm.
+	return mesh.Leeway{AtEnds: fitted, Inside: fitted && continuous, KeepsCuts: continuous && slices.ContainsFunc(operands, (*Func).HasCuts)}
 }
 
 // CommonMesh is mesh.Common for meshes that may have no cells.

@@ -29,7 +29,10 @@ func (e Extent) of(a, b *Mesh) (lo, hi float64) {
 }
 
 // Leeway says where two operands' breakpoints may move by rounding, because no value would jump there.
-type Leeway struct{ AtEnds, Inside bool }
+type Leeway struct {
+	AtEnds, Inside bool
+	KeepsCuts      bool // inner breakpoints that differ at all stay apart, since each may be a kink
+}
 
 // Wasteful reports whether a common even mesh of the given cells is far larger than its operands, which have operandCells
 // in all. Their breakpoints should then be merged instead.

@@ -50,7 +50,7 @@ func (m *Mesh) innerScale() float64 {
 // With the extent Second, b's ends are kept exactly.
 func merge(a, b *Mesh, extent Extent, leeway Leeway) (Mesh, error) {
 	lo, hi := extent.of(a, b)
-	g := merger{a: *a, b: *b, lo: lo, hi: hi, keepsEnds: extent == Second, scale: roundingScale(a, b)}
+	g := merger{a: *a, b: *b, lo: lo, hi: hi, keepsEnds: extent == Second, keepsInner: leeway.KeepsCuts, scale: roundingScale(a, b)}
 	if g.scale > farEnd && !leeway.AtEnds {
 		g.scale = min(g.scale, 4*max(a.innerScale(), b.innerScale()))
 	}
@@ -84,6 +84,7 @@ type merger struct {
 	start, end indices
 	lo, hi     float64
 	keepsEnds  bool // of b
+	keepsInner bool // of both
 	scale      float64
 }
 
@@ -135,7 +136,7 @@ func (g *merger) after(n int) indices {
 // twins reports whether a's breakpoint i and b's breakpoint j count as one.
 func (g *merger) twins(i, j int) bool {
 	x, y := g.a.Break(i), g.b.Break(j)
-	exact := g.a.Kind == Dyadic && g.b.Kind == Dyadic
+	exact := g.a.Kind == Dyadic && g.b.Kind == Dyadic || g.keepsInner && 0 < i && i < g.a.N && 0 < j && j < g.b.N
 	return x == y || !exact && math.Abs(x-y) <= fewUlps*max(g.scale, math.Abs(x)) &&
 		sameBreak(x, y, g.scale, min(g.a.narrowest(i), g.b.narrowest(j)))
 }
